@@ -1,1 +1,53 @@
-//! X25519 and Kummer-surface Diffie-Hellman.
+//! Constant-time Diffie-Hellman with [X25519](x25519) and on the Gaudry-Schost
+//! [Kummer surface](kummer), on the widest vector unit that the CPU has.
+//!
+//! **This code has not been audited.**
+//!
+//! ```
+//! use lanecurve::x25519::{EphemeralSecret, PublicKey};
+//!
+//! let alice = EphemeralSecret::random(); // needs the `getrandom` feature
+//! let bob = EphemeralSecret::random();
+//! let (alice_public, bob_public) = (PublicKey::from(&alice), PublicKey::from(&bob));
+//!
+//! let alice_shared = alice.diffie_hellman_checked(&bob_public)?;
+//! let bob_shared = bob.diffie_hellman_checked(&alice_public)?;
+//! assert_eq!(alice_shared.as_bytes(), bob_shared.as_bytes());
+//! # Ok::<(), lanecurve::Error>(())
+//! ```
+//!
+//! The crate is `no_std` and never allocates. It picks a backend when first used; see
+//! [`x25519::Backend`] and [`kummer::Backend`] to ask which, or to pick another.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `asm` | yes | Backends written in assembly |
+//! | `precomputed-tables` | yes | A 60 KiB table for fast X25519 public keys |
+//! | `zeroize` | yes | The `zeroize` traits; secrets are wiped either way |
+//! | `getrandom` | no | `random()` on the secret types |
+//! | `reusable_secrets` | no | `ReusableSecret` |
+//! | `static_secrets` | no | `StaticSecret` |
+//! | `serde` | no | Serialisation of X25519 keys |
+
+#![no_std]
+#![deny(unsafe_code, missing_docs)]
+
+#[allow(unsafe_code)]
+#[cfg_attr(feature = "internals", allow(missing_docs))]
+mod backend;
+mod error;
+pub mod field;
+mod keys;
+pub mod kummer;
+pub mod montgomery;
+pub mod x25519;
+
+pub use error::Error;
+pub use rand_core;
+pub use subtle;
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;

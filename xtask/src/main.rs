@@ -2,6 +2,7 @@
 
 mod bochs;
 mod cargo;
+mod tables;
 mod tool;
 
 use clap::Parser;
@@ -10,10 +11,17 @@ use clap::Parser;
 enum Task {
     /// Run the library's tests on an emulated CPU with AVX-512 IFMA
     Bochs(bochs::Options),
+    /// Regenerate the table of X25519 base-point multiples
+    Tables {
+        /// Only compare it with the committed file
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bochs(options) => bochs::main(options),
+        Task::Tables { check } => tables::run(check),
     }
 }

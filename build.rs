@@ -1,0 +1,25 @@
+//! Tells the library which backends the target can hold, and whether it is being optimised.
+
+use std::env;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let setting = |name: &str| -> String { env::var(name).unwrap_or_default() };
+
+    // An SGX enclave may not run CPUID, and soft-float targets may not touch vector registers.
+    let x86 = setting("CARGO_CFG_TARGET_ARCH") == "x86_64"
+        && setting("CARGO_CFG_TARGET_POINTER_WIDTH") == "64"
+        && setting("CARGO_CFG_TARGET_ENV") != "sgx"
+        && setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|feature| feature == "sse2");
+    define("x86_backends", x86);
+
+    // Without an optimiser, forced inlining gives every temporary a stack slot of its own.
+    define("optimized", setting("OPT_LEVEL") != "0");
+}
+
+fn define(name: &str, enabled: bool) {
+    println!("cargo::rustc-check-cfg=cfg({name})");
+    if enabled {
+        println!("cargo::rustc-cfg={name}");
+    }
+}

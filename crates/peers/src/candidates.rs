@@ -1,0 +1,119 @@
+//! What is timed: each library's public API, from bytes to bytes.
+
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use aws_lc_rs::agreement::{self, PrivateKey, UnparsedPublicKey, X25519};
+use graviola::key_agreement::x25519 as graviola;
+use lanecurve::kummer::{self, hazmat::Unchecked};
+use lanecurve::x25519;
+
+use crate::timing::Candidate;
+
+const POOL: usize = 256;
+
+struct Inputs {
+    scalars: Vec<[u8; 32]>,
+    x25519: Vec<[u8; 32]>,
+    kummer: Vec<[u8; 48]>,
+}
+
+/// Twice the pool, so that a batch may start anywhere in it.
+static INPUTS: LazyLock<Inputs> = LazyLock::new(|| {
+    let next = |last: &[u8; 32]| Some(x25519::x25519(*last, x25519::X25519_BASEPOINT_BYTES));
+    let chain: Vec<[u8; 32]> = std::iter::successors(Some([1; 32]), next).take(4 * POOL).collect();
+    let (scalars, points) = chain.split_at(2 * POOL);
+    let on_surface = |k: &[u8; 32]| kummer::hazmat::scalar_mult(*k, kummer::KUMMER_BASEPOINT_BYTES);
+    Inputs { scalars: scalars.into(), x25519: points.into(), kummer: points.iter().map(on_surface).collect() }
+});
+
+fn candidate<R>(operation: &str, code: &str, results: usize, mut call: impl FnMut(usize) -> R + 'static) -> Candidate {
+    let call = Box::new(move |counter: usize| drop(black_box(call(counter % POOL))));
+    Candidate { operation: operation.into(), code: code.into(), results, call }
+}
+
+fn keys<K>(import: impl Fn([u8; 32]) -> K) -> Vec<K> {
+    INPUTS.scalars.iter().copied().map(import).collect()
+}
+
+/// The yardstick A comes first. Each peer's results are checked against ours.
+pub fn peers() -> Vec<Candidate> {
+    let aws_keys = keys(|k| PrivateKey::from_private_key(&X25519, &k).unwrap());
+    let aws = move |i: usize| -> [u8; 32] {
+        let peer = UnparsedPublicKey::new(&X25519, &INPUTS.x25519[i]);
+        agreement::agree(&aws_keys[i], peer, (), |shared| Ok(shared.try_into().unwrap())).unwrap()
+    };
+    let graviola_keys = keys(|k| graviola::StaticPrivateKey::from_array(&k));
+    let graviola = move |i: usize| -> [u8; 32] {
+        let peer = graviola::PublicKey::from_array(&INPUTS.x25519[i]);
+        graviola_keys[i].diffie_hellman(&peer).unwrap().0
+    };
+    let dalek = |i: usize| x25519_dalek::x25519(INPUTS.scalars[i], INPUTS.x25519[i]);
+    let ours = x25519::x25519(INPUTS.scalars[5], INPUTS.x25519[5]);
+    assert_eq!([aws(5), graviola(5), dalek(5)], [ours; 3]);
+
+    let aws_public = |i: usize| -> [u8; 32] {
+        let key = PrivateKey::from_private_key(&X25519, &INPUTS.scalars[i]).unwrap();
+        key.compute_public_key().unwrap().as_ref().try_into().unwrap()
+    };
+    let graviola_public =
+        |i: usize| graviola::StaticPrivateKey::from_array(&INPUTS.scalars[i]).public_key().as_bytes();
+    let dalek_public = |i: usize| {
+        x25519_dalek::PublicKey::from(&x25519_dalek::StaticSecret::from(INPUTS.scalars[i])).to_bytes()
+    };
+    let ours = x25519::PublicKey::from(&x25519::StaticSecret::from(INPUTS.scalars[5])).to_bytes();
+    assert_eq!([aws_public(5), graviola_public(5), dalek_public(5)], [ours; 3]);
+
+    vec![
+        candidate("X25519", "aws-lc-rs", 1, aws),
+        candidate("X25519", "graviola", 1, graviola),
+        candidate("X25519", "x25519-dalek", 1, dalek),
+        candidate("X25519 public key", "aws-lc-rs", 1, aws_public),
+        candidate("X25519 public key", "graviola", 1, graviola_public),
+        candidate("X25519 public key", "x25519-dalek", 1, dalek_public),
+    ]
+}
+
+pub fn batch_name(operation: &str, length: usize) -> String {
+    format!("{operation}, batch of {length}")
+}
+
+/// Single calls, then batches of each length.
+pub fn x25519(backend: x25519::Backend, lengths: &[usize]) -> Vec<Candidate> {
+    let code = &format!("lanecurve {}", backend.name());
+    let mut all = vec![
+        candidate("X25519", code, 1, move |i| backend.x25519(INPUTS.scalars[i], INPUTS.x25519[i])),
+        candidate("X25519 public key", code, 1, move |i| {
+            backend.public_key(&x25519::StaticSecret::from(INPUTS.scalars[i]))
+        }),
+    ];
+    for &n in lengths {
+        let (mut shared, mut public) = (vec![[0; 32]; n], vec![[0; 32]; n]);
+        all.push(candidate(&batch_name("X25519", n), code, n, move |i| {
+            backend.x25519_batch(&INPUTS.scalars[i..][..n], &INPUTS.x25519[i..][..n], &mut shared)
+        }));
+        all.push(candidate(&batch_name("X25519 public key", n), code, n, move |i| {
+            backend.x25519_base_batch(&INPUTS.scalars[i..][..n], &mut public)
+        }));
+    }
+    all
+}
+
+/// As for [`x25519`], and a single call that first validates the peer's key.
+pub fn kummer(backend: kummer::Backend, lengths: &[usize]) -> Vec<Candidate> {
+    let (code, raw) = (&format!("lanecurve {}", backend.name()), Unchecked::new(backend));
+    let secrets = keys(|k| kummer::StaticSecret::try_from(k).unwrap());
+    let mut all = vec![
+        candidate("Kummer", code, 1, move |i| raw.scalar_mult(INPUTS.scalars[i], INPUTS.kummer[i])),
+        candidate("Kummer, key validated", code, 1, move |i| {
+            backend.diffie_hellman(&secrets[i], &INPUTS.kummer[i].try_into().unwrap())
+        }),
+    ];
+    for &n in lengths {
+        let mut out = vec![[0; 48]; n];
+        all.push(candidate(&batch_name("Kummer", n), code, n, move |i| {
+            raw.scalar_mult_batch(&INPUTS.scalars[i..][..n], &INPUTS.kummer[i..][..n], &mut out)
+        }));
+    }
+    all
+}

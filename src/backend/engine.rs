@@ -1,0 +1,198 @@
+//! Which backends this CPU can run, and the values that prove it.
+
+use core::sync::atomic::{AtomicU8, Ordering};
+
+use super::formulas::bits::Bits;
+use super::formulas::{kummer, montgomery};
+use super::kernels::{KummerKernels, X25519Kernels};
+use super::portable;
+#[cfg(x86_backends)]
+use super::x86_64;
+
+/// A set of CPU features. Each architecture names its own bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Features(pub u8);
+
+impl Features {
+    pub const NONE: Self = Self(0);
+
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// What the CPU and the operating system support.
+    #[inline]
+    pub fn detected() -> Self {
+        const UNKNOWN: u8 = u8::MAX;
+        static CACHE: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+        let mut features = CACHE.load(Ordering::Relaxed);
+        if features == UNKNOWN {
+            #[cfg(x86_backends)]
+            let found = x86_64::cpu::Cpu::read().features();
+            #[cfg(not(x86_backends))]
+            let found = Self::NONE;
+            features = found.0;
+            CACHE.store(features, Ordering::Relaxed);
+        }
+        Self(features)
+    }
+}
+
+/// One backend of one scheme. Only this module's parent can build one, so `needs` is true.
+pub struct Entry<K> {
+    pub(super) name: &'static str,
+    pub(super) needs: Features,
+    pub(super) kernels: K,
+}
+
+/// A scheme's kernels.
+pub trait Scheme: Sized + 'static {
+    /// Every backend in this build, best first. The last two need nothing.
+    const ENTRIES: &'static [&'static Entry<Self>];
+}
+
+/// The two portable backends, with the one that suits the target first.
+const fn portable_at<T: Copy>(rank: usize, limbs_64: T, limbs_32: T) -> T {
+    if (rank == 0) == portable::WIDE_MULTIPLIER { limbs_64 } else { limbs_32 }
+}
+
+impl Scheme for X25519Kernels {
+    const ENTRIES: &'static [&'static Entry<Self>] = &[
+        #[cfg(x86_backends)]
+        &x86_64::X25519_IFMA,
+        #[cfg(x86_backends)]
+        &x86_64::X25519_AVX2,
+        #[cfg(all(x86_backends, feature = "asm"))]
+        &x86_64::X25519_ADX,
+        portable_at(0, &portable::X25519_64, &portable::X25519_32),
+        portable_at(1, &portable::X25519_64, &portable::X25519_32),
+    ];
+}
+
+impl Scheme for KummerKernels {
+    const ENTRIES: &'static [&'static Entry<Self>] = &[
+        #[cfg(x86_backends)]
+        &x86_64::KUMMER_IFMA,
+        #[cfg(x86_backends)]
+        &x86_64::KUMMER_AVX2,
+        #[cfg(x86_backends)]
+        &x86_64::KUMMER_AVX,
+        #[cfg(all(x86_backends, feature = "asm"))]
+        &x86_64::KUMMER_ADX,
+        portable_at(0, &portable::KUMMER_64, &portable::KUMMER_32),
+        portable_at(1, &portable::KUMMER_64, &portable::KUMMER_32),
+    ];
+}
+
+/// A backend, and the proof that this CPU can run it.
+pub struct Engine<K: 'static>(&'static Entry<K>);
+
+impl<K> Clone for Engine<K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K> Copy for Engine<K> {}
+
+fn usable_with<K: Scheme>(features: Features) -> impl Iterator<Item = &'static Entry<K>> + Clone {
+    K::ENTRIES.iter().copied().filter(move |entry| features.contains(entry.needs))
+}
+
+impl<K: Scheme> Engine<K> {
+    pub fn available() -> impl Iterator<Item = Self> + Clone {
+        usable_with(Features::detected()).map(Self)
+    }
+
+    #[inline]
+    pub fn best() -> Self {
+        Self::available().next().expect("portable code needs no features")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// Whether the build has a backend of this name, usable or not.
+    pub fn is_built(name: &str) -> bool {
+        K::ENTRIES.iter().any(|entry| entry.name == name)
+    }
+}
+
+#[cfg(feature = "internals")]
+impl<K: Scheme> Engine<K> {
+    /// Every backend in this build, usable or not.
+    pub fn built() -> impl Iterator<Item = &'static str> {
+        K::ENTRIES.iter().map(|entry| entry.name)
+    }
+
+    /// The backends that a CPU with these features would get, best first.
+    pub fn names_with(features: Features) -> impl Iterator<Item = &'static str> {
+        usable_with::<K>(features).map(|entry| entry.name)
+    }
+
+    /// Skips detection.
+    ///
+    /// # Safety
+    /// The CPU must really have the backend's features.
+    pub unsafe fn forced(name: &str) -> Option<Self> {
+        K::ENTRIES.iter().copied().find(|entry| entry.name == name).map(Self)
+    }
+}
+
+impl Engine<X25519Kernels> {
+    #[cfg(feature = "internals")]
+    pub const IFMA_MODEL: Self = Self(&super::ifma::model::X25519);
+
+    /// Each list has one entry, or as many as `out`.
+    #[inline]
+    pub fn multiply(self, scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32]]) {
+        let kernels = &self.0.kernels;
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { kernels.ladder.encoded(scalars, points, Bits::CLAMPED, &kernels.encode, out) }
+    }
+
+    #[cfg(feature = "precomputed-tables")]
+    #[inline]
+    pub fn multiply_base(self, scalars: &[[u8; 32]], out: &mut [[u8; 32]]) {
+        let kernels = &self.0.kernels;
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { kernels.comb.encoded(scalars, &[()], Bits::CLAMPED, &kernels.encode, out) }
+    }
+
+    #[cfg(not(feature = "precomputed-tables"))]
+    #[inline]
+    pub fn multiply_base(self, scalars: &[[u8; 32]], out: &mut [[u8; 32]]) {
+        self.multiply(scalars, &[montgomery::BASE_POINT], out);
+    }
+
+    /// Uses all 256 bits of the scalar.
+    pub fn multiply_unclamped(self, scalar: &[u8; 32], u: [u8; 32]) -> montgomery::Projective {
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { self.0.kernels.ladder.projective(scalar, u, Bits::ALL) }
+    }
+}
+
+impl Engine<KummerKernels> {
+    #[cfg(feature = "internals")]
+    pub const IFMA_MODEL: Self = Self(&super::ifma::model::KUMMER);
+
+    /// Each list has one entry, or as many as `out`.
+    #[inline]
+    pub fn multiply(self, scalars: &[[u8; 32]], points: &[[u8; 48]], out: &mut [[u8; 48]]) {
+        let kernels = &self.0.kernels;
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { kernels.ladder.encoded(scalars, points, Bits::KUMMER, &kernels.encode, out) }
+    }
+
+    /// Uses all 256 bits of the scalar.
+    pub fn multiply_unclamped(self, scalar: &[u8; 32], point: [u8; 48]) -> kummer::Projective {
+        // SAFETY: `self` proves that the CPU has the features.
+        unsafe { self.0.kernels.ladder.projective(scalar, point, Bits::ALL) }
+    }
+}

@@ -1,0 +1,38 @@
+//! Curve and surface formulas, each written once over a field trait.
+//!
+//! A kernel takes one scalar and one point a lane and fills one result a lane. A list that is
+//! shorter than the vector repeats its last entry.
+
+pub mod bits;
+#[cfg(feature = "precomputed-tables")]
+pub mod comb;
+#[cfg(feature = "precomputed-tables")]
+mod comb_table;
+pub mod kummer;
+pub mod kummer_layouts;
+pub mod montgomery;
+
+use super::lanes::{IntLanes, PerLane};
+
+/// The entry of `items` that a lane works on.
+#[inline(always)]
+fn for_lane<T>(items: &[T], lane: usize) -> &T {
+    &items[lane.min(items.len() - 1)]
+}
+
+/// Turns `N` words for each of `count` lanes into `N` vectors.
+#[inline(always)]
+fn transposed<L: IntLanes, T, const N: usize>(
+    items: &[T],
+    words_of: impl Fn(&T) -> [u64; N],
+) -> [L; N] {
+    let mut rows: [PerLane<u64>; N] = [[0; _]; N];
+    for lane in 0..L::COUNT {
+        for (row, word) in rows.iter_mut().zip(words_of(for_lane(items, lane))) {
+            row[lane] = word;
+        }
+    }
+    let mut vectors = [L::splat(0); N];
+    unroll!(i < N => { vectors[i] = L::load(&rows[i]); });
+    vectors
+}

@@ -1,0 +1,180 @@
+//! What a backend supplies: a few operations on every lane of a vector at once.
+//!
+//! A machine word is a vector of one lane. No operation may take a time, or touch an address, that
+//! depends on what the lanes hold.
+
+/// The most lanes that any backend has.
+pub const MAX_LANES: usize = 8;
+
+/// One value a lane. A backend with fewer lanes uses the first entries.
+pub type PerLane<T> = [T; MAX_LANES];
+
+/// A constant-time choice, lane by lane.
+pub trait Select<Mask>: Copy {
+    fn select(mask: Mask, if_clear: &Self, if_set: &Self) -> Self;
+}
+
+impl<Mask: Copy, T: Select<Mask>, const N: usize> Select<Mask> for [T; N] {
+    #[cfg_attr(optimized, inline(always))]
+    fn select(mask: Mask, if_clear: &Self, if_set: &Self) -> Self {
+        const { assert!(N <= 10) };
+        let mut chosen = *if_clear;
+        unroll!(i < N => { chosen[i] = T::select(mask, &if_clear[i], &if_set[i]); });
+        chosen
+    }
+}
+
+/// Unsigned integers in lanes.
+///
+/// `add`, `sub` and `shl` wrap, so a sum may dip below zero on its way. Every other operation
+/// needs the true value to fit the lane.
+pub trait IntLanes: Select<Self::Mask> {
+    const COUNT: usize;
+    type Mask: Copy;
+
+    fn splat(value: u64) -> Self;
+    fn load(values: &PerLane<u64>) -> Self;
+    fn store(self) -> PerLane<u64>;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn shl(self, bits: u32) -> Self;
+    /// Splits each lane into its low `bits` bits and the carry above them, which must fit 64 bits.
+    fn carry(self, bits: u32) -> (Self, Self);
+    /// Set in the lanes whose lowest bit is set. The optimiser cannot see through it.
+    fn mask(self) -> Self::Mask;
+
+    /// Stops the optimiser from rearranging the arithmetic around this value.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn times_19(self) -> Self {
+        let times_9 = self.shl(3).pinned().add(self).pinned();
+        times_9.add(times_9).pinned().add(self)
+    }
+}
+
+/// Limbs whose products are twice as wide as they are.
+pub trait WideningLanes: IntLanes {
+    type Wide: IntLanes;
+    /// The same lanes, 64 bits wide.
+    type Word: IntLanes<Mask = Self::Mask>;
+
+    fn mul_wide(self, other: Self) -> Self::Wide;
+    /// The product with a constant, which must fit a limb.
+    fn mul_narrow(self, constant: u32) -> Self;
+    fn widen(self) -> Self::Wide;
+    fn narrow(wide: Self::Wide) -> Self;
+    fn to_word(self) -> Self::Word;
+    fn from_word(word: Self::Word) -> Self;
+
+    #[inline(always)]
+    fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide {
+        sum.add(self.mul_wide(other))
+    }
+}
+
+/// Four doubles. Every result must be exact.
+#[cfg(any(x86_backends, feature = "internals"))]
+pub trait FloatLanes: Select<super::portable::Mask> {
+    fn splat(value: f64) -> Self;
+    fn load(values: [i32; 4]) -> Self;
+    fn store(self) -> [i32; 4];
+    fn add(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    /// `self * other + sum`, fused or not.
+    fn mul_add(self, other: Self, sum: Self) -> Self;
+    /// Subtracts in lanes 0 and 2, and adds in lanes 1 and 3.
+    fn sub_add(self, other: Self) -> Self;
+    /// Returns (low, carry), where carry is the integer nearest to `self / 2^position` and
+    /// `self = low + carry * 2^position`.
+    fn carry(self, position: i32) -> (Self, Self);
+    /// (1, 0, 3, 2).
+    fn swap_neighbours(self) -> Self;
+    /// (2, 3, 0, 1).
+    fn swap_halves(self) -> Self;
+}
+
+/// Moves data between lanes.
+pub trait Shuffle<Index>: Copy {
+    /// Lane `i` takes the lane that lane `i` of `from` names. `from` may be secret.
+    fn permute(self, from: Index) -> Self;
+    /// Takes `if_set` in the lanes whose bit is set in the public constant `lanes`.
+    fn blend(lanes: u8, if_clear: Self, if_set: Self) -> Self;
+}
+
+impl<Index: Copy, T: Shuffle<Index>, const N: usize> Shuffle<Index> for [T; N] {
+    #[cfg_attr(optimized, inline(always))]
+    fn permute(mut self, from: Index) -> Self {
+        const { assert!(N <= 10) };
+        unroll!(i < N => { self[i] = self[i].permute(from); });
+        self
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn blend(lanes: u8, mut if_clear: Self, if_set: Self) -> Self {
+        const { assert!(N <= 10) };
+        unroll!(i < N => { if_clear[i] = T::blend(lanes, if_clear[i], if_set[i]); });
+        if_clear
+    }
+}
+
+/// The permutation that exchanges lanes `distance` apart, for a power of two.
+#[inline(always)]
+pub fn exchange<L: IntLanes>(distance: usize) -> L {
+    L::load(&array!(lane < 8 => (lane ^ distance) as u64))
+}
+
+/// Reads a table at a secret index by reading all of it.
+#[cfg(feature = "precomputed-tables")]
+pub trait LookupLanes: IntLanes {
+    type Index;
+
+    /// Prepares lanes that hold 0 to 7 for any number of look-ups.
+    fn index(self) -> Self::Index;
+    fn lookup(row: &[u64; 8], index: &Self::Index) -> Self;
+}
+
+/// The limbs of a field representation, with the contract that the bounds check proves.
+///
+/// Bounds are inclusive maxima, one a limb. Limbs are never negative.
+#[cfg(feature = "internals")]
+pub trait Limbs: Copy {
+    type Limb: IntLanes;
+    /// The value is the sum of each limb times two to the power of its position.
+    const POSITIONS: &'static [u32];
+    /// What a multiplication may return, and an addition must accept.
+    const PRODUCT: &'static [u64];
+    /// What an addition may return, and a multiplication must accept.
+    const FACTOR: &'static [u64];
+
+    fn from_limbs(limbs: &[Self::Limb]) -> Self;
+    fn with_limbs<R>(&self, read: impl FnOnce(&[Self::Limb]) -> R) -> R;
+}
+
+/// States the limb bounds of a representation `Type([Limb; N])`.
+macro_rules! limb_bounds {
+    (
+        impl[$($generics:tt)*] $type:ty, limb: $limb:ty,
+        positions: $positions:expr, product: $product:expr, factor: $factor:expr $(,)?
+    ) => {
+        #[cfg(feature = "internals")]
+        impl<$($generics)*> $crate::backend::lanes::Limbs for $type {
+            type Limb = $limb;
+            const POSITIONS: &'static [u32] = &$positions;
+            const PRODUCT: &'static [u64] = &$product;
+            const FACTOR: &'static [u64] = &$factor;
+
+            fn from_limbs(limbs: &[$limb]) -> Self {
+                Self(limbs.try_into().expect("one value a limb"))
+            }
+
+            fn with_limbs<R>(&self, read: impl FnOnce(&[$limb]) -> R) -> R {
+                read(&self.0)
+            }
+        }
+    };
+}
+pub(crate) use limb_bounds;

@@ -1,0 +1,53 @@
+//! Limbs, lanes, and the formulas over them. Nothing here knows about keys.
+//!
+//! A formula ([`formulas`]) is written over a field trait ([`p25519`], [`p127`]), a field over a
+//! lane trait ([`lanes`]), and an architecture folder supplies the lanes. [`engine`] holds the
+//! compiled kernels and hands them only to CPUs that can run them.
+//!
+//! Vector code is fast only when it is inlined into a kernel that enables its CPU features.
+//! Hence `inline(always)` throughout, and the macros below in place of loops and closures.
+
+/// Repeats a block for each index below a constant count of at most ten.
+macro_rules! unroll {
+    ($index:ident < $count:expr => $body:block) => {
+        unroll!(@each $index, $count, $body, 0 1 2 3 4 5 6 7 8 9)
+    };
+    (@each $index:ident, $count:expr, $body:block, $($value:literal)*) => {{
+        $(if const { $value + 1 <= $count } {
+            // The remainder keeps indices in the dead copies in range.
+            let $index: usize = const { $value % $count };
+            $body
+        })*
+    }};
+}
+
+/// Builds an array from an expression in the index, without a loop.
+macro_rules! array {
+    ($index:ident < 3 => $item:expr) => { array!(@each $index, $item, 0 1 2) };
+    ($index:ident < 4 => $item:expr) => { array!(@each $index, $item, 0 1 2 3) };
+    ($index:ident < 5 => $item:expr) => { array!(@each $index, $item, 0 1 2 3 4) };
+    ($index:ident < 6 => $item:expr) => { array!(@each $index, $item, 0 1 2 3 4 5) };
+    ($index:ident < 8 => $item:expr) => { array!(@each $index, $item, 0 1 2 3 4 5 6 7) };
+    (@each $index:ident, $item:expr, $($value:literal)*) => {
+        [$({ let $index: usize = $value; $item }),*]
+    };
+}
+
+#[cfg(any(x86_backends, feature = "internals"))]
+pub mod doubles;
+pub mod element;
+pub mod engine;
+pub mod formulas;
+#[cfg(any(x86_backends, feature = "internals"))]
+pub mod ifma;
+pub mod kernels;
+pub mod lanes;
+pub mod p127;
+pub mod p25519;
+pub mod portable;
+pub mod secret;
+pub mod unsaturated;
+#[cfg(feature = "internals")]
+pub mod visit;
+#[cfg(x86_backends)]
+pub mod x86_64;

@@ -1,0 +1,72 @@
+//! The field of 2^127-1 elements.
+
+mod element;
+mod saturated;
+mod unsaturated;
+
+pub use element::{Element127, reduce};
+pub use saturated::{Multiplier, PlainMultiplier, Saturated};
+
+use super::lanes::{IntLanes, PerLane, Select};
+
+pub const P: u128 = (1 << 127) - 1;
+
+pub type MaskOf<F> = <<F as Field127>::Word as IntLanes>::Mask;
+
+/// Which of a Kummer step's two Hadamard transforms is running. Their inputs differ in size.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Takes the coordinates of a point: loaded, scaled, squared or multiplied by a ratio.
+    First,
+    /// Takes scaled products.
+    Second,
+}
+
+/// One field element in each lane, with the operations of a Kummer step.
+///
+/// `add` and `sub` do not carry. A sum of three elements, minus a fourth, is fit to multiply once
+/// it has been `biased` and `settled`.
+pub trait Field127: Select<MaskOf<Self>> {
+    type Word: IntLanes;
+    /// An element prepared for many multiplications.
+    type Ratio;
+
+    /// Values must be at most p.
+    fn load(values: &PerLane<u128>) -> Self;
+    /// Values must be at most p.
+    fn load_ratio(values: &PerLane<u128>) -> Self::Ratio;
+    /// Values are not fully reduced.
+    fn store(&self) -> PerLane<u128>;
+    fn add(&self, other: &Self) -> Self;
+    fn sub(&self, other: &Self) -> Self;
+    /// Adds a multiple of p that outweighs one subtraction.
+    fn biased(&self, stage: Stage) -> Self;
+    fn settled(&self, stage: Stage) -> Self;
+    fn mul(&self, other: &Self) -> Self;
+    fn square(&self) -> Self;
+    /// Multiplies a product by constants below 2^12.
+    fn scale(&self, small: Self::Word) -> Self;
+    /// Multiplies a square.
+    fn mul_ratio(&self, ratio: &Self::Ratio) -> Self;
+}
+
+/// The negative of any value, as a value of at most p.
+#[inline(always)]
+pub fn negate(value: u128) -> u128 {
+    reduce(value) ^ P
+}
+
+/// Bits `position .. position + width` of each value.
+#[inline(always)]
+pub fn load_limb<L: IntLanes>(values: &PerLane<u128>, position: u32, width: u32) -> L {
+    L::load(&array!(lane < 8 => (values[lane] >> position) as u64 & ((1 << width) - 1)))
+}
+
+/// Adds a limb to each value.
+#[inline(always)]
+pub fn store_limb<L: IntLanes>(values: &mut PerLane<u128>, position: u32, limb: L) {
+    let limb = limb.store();
+    unroll!(lane < L::COUNT => {
+        values[lane] = values[lane].wrapping_add(u128::from(limb[lane]) << position);
+    });
+}

@@ -1,0 +1,125 @@
+//! Inversion modulo 2^255-19 by a fixed number of division steps.
+//!
+//! The method is from Bernstein and Yang, "Fast constant-time gcd computation and modular
+//! inversion". With delta starting at 1/2, 590 steps take any 256-bit pair (f, g) to (±gcd, 0).
+//! Arithmetic wraps throughout, so that overflow checks cannot branch on a secret.
+
+use core::num::Wrapping;
+
+use crate::backend::secret::opaque;
+
+type Word = Wrapping<i64>;
+/// Radix 2^60; only the top limb is signed.
+type Integer = [Word; 5];
+/// Takes (f, g) to 2^n times their values n steps later. Each row sums to at most 2^n in size.
+type Matrix = [[Word; 2]; 2];
+
+const ROUNDS: usize = 10;
+const STEPS_IN_A_WORD: usize = 20;
+const LIMB_BITS: usize = 3 * STEPS_IN_A_WORD;
+const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
+const P: [i64; 5] = [LIMB_MASK - 18, LIMB_MASK, LIMB_MASK, LIMB_MASK, (1 << 15) - 1];
+/// 1/19 modulo 2^60.
+const INVERSE_OF_19: Word = Wrapping(0x06bc_a1af_286b_ca1b);
+
+/// Inverts a residue below p; zero gives zero. Returns a representative of the inverse as its
+/// low 256 bits, and everything from bit 255 up, which is below 32.
+pub fn invert(&[w0, w1, w2, w3]: &[u64; 4]) -> ([u64; 4], u64) {
+    let input = [w0, w0 >> 60 | w1 << 4, w1 >> 56 | w2 << 8, w2 >> 52 | w3 << 12, w3 >> 48];
+    let mut f: Integer = P.map(Wrapping);
+    let mut g: Integer = input.map(|limb| Wrapping(limb as i64 & LIMB_MASK));
+    // Modulo p, f = d * input and g = e * input. A round adds at most p to their sizes.
+    let mut d: Integer = [0; 5].map(Wrapping);
+    let mut e: Integer = [1, 0, 0, 0, 0].map(Wrapping);
+    let mut zeta: Word = Wrapping(-1);
+
+    for _ in 0..ROUNDS {
+        let [top, bottom] = steps_in_a_limb(&mut zeta, f[0], g[0]);
+        (f, g) = (combine::<false>(top, &f, &g), combine::<false>(bottom, &f, &g));
+        (d, e) = (combine::<true>(top, &d, &e), combine::<true>(bottom, &d, &e));
+    }
+
+    // Now f = ±1, so the inverse is ±d. Adding 16p makes it positive.
+    let negative = sign_mask(f[4]);
+    let mut carry: Word = Wrapping(0);
+    let [l0, l1, l2, l3, l4]: [u64; 5] = core::array::from_fn(|i| {
+        let bias = Wrapping([-19 << 4, 0, 0, 0, 1 << 19][i]);
+        let sum = (d[i] ^ negative) - negative + bias + carry;
+        carry = sum >> LIMB_BITS;
+        (sum.0 & LIMB_MASK) as u64
+    });
+    ([l0 | l1 << 60, l1 >> 4 | l2 << 56, l2 >> 8 | l3 << 52, l3 >> 12 | l4 << 48], l4 >> 15)
+}
+
+#[inline(always)]
+fn sign_mask(value: Word) -> Word {
+    Wrapping(opaque((value.0 >> 63) as isize) as i64)
+}
+
+/// `(row[0] x + row[1] y) / 2^60`: exactly, or modulo p.
+#[inline(always)]
+fn combine<const MODULAR: bool>(row: [Word; 2], x: &Integer, y: &Integer) -> Integer {
+    let wide = |word: Word| -> Wrapping<i128> { Wrapping(word.0.into()) };
+    let column =
+        |i: usize| -> Wrapping<i128> { wide(row[0]) * wide(x[i]) + wide(row[1]) * wide(y[i]) };
+    let mut sum = column(0);
+    // The multiple of p that clears the low limb.
+    let multiple = match MODULAR {
+        true => wide((Wrapping(sum.0 as i64) * INVERSE_OF_19) & Wrapping(LIMB_MASK)),
+        false => Wrapping(0),
+    };
+    sum -= multiple * Wrapping(19);
+    let mut result: Integer = [Wrapping(0); 5];
+    unroll!(i < 4 => {
+        sum = (sum >> LIMB_BITS) + column(i + 1);
+        if i == 3 {
+            sum += multiple << 15;
+        }
+        result[i] = Wrapping(sum.0 as i64 & LIMB_MASK);
+    });
+    result[4] = Wrapping((sum.0 >> LIMB_BITS) as i64);
+    result
+}
+
+/// Sixty steps, which depend only on the low limbs.
+#[inline(always)]
+fn steps_in_a_limb(zeta: &mut Word, mut f: Word, mut g: Word) -> Matrix {
+    let mut total: Matrix = [[1, 0], [0, 1]].map(|row| row.map(Wrapping));
+    for _ in 0..3 {
+        let [[u, v], [q, r]] = steps_in_a_word(zeta, f, g);
+        (f, g) = ((u * f + v * g) >> STEPS_IN_A_WORD, (q * f + r * g) >> STEPS_IN_A_WORD);
+        let [[a, b], [c, d]] = total;
+        total = [[u * a + v * c, u * b + v * d], [q * a + r * c, q * b + r * d]];
+    }
+    total
+}
+
+/// Twenty steps. The low 20 bits of f share a word with its row of the matrix, at bits 20 and 42,
+/// so one addition updates all three; likewise for g. The rows start at 2^20 times the identity
+/// and are halved with g. After the first step g's row is below 2^20, so no sum overflows.
+#[inline(always)]
+fn steps_in_a_word(zeta: &mut Word, f: Word, g: Word) -> Matrix {
+    let mut f = ((f << 44) >> 44) + Wrapping(1 << 40);
+    let mut g = ((g << 44) >> 44) + Wrapping(1 << 62);
+    unroll!(_half < 2 => {
+        unroll!(_step < 10 => { step(zeta, &mut f, &mut g); });
+    });
+    let row = |packed: Word| -> [Word; 2] {
+        let packed = packed + Wrapping(1 << 19);
+        [(packed << 22) >> 42, (packed + Wrapping(1 << 41)) >> 42]
+    };
+    [row(f), row(g)]
+}
+
+/// One step, with `zeta` = -delta - 1/2. If g is odd and delta positive, (delta, f, g) becomes
+/// (1 - delta, g, (g - f) / 2); otherwise (1 + delta, f, (g + (g mod 2) f) / 2).
+#[inline(always)]
+fn step(zeta: &mut Word, f: &mut Word, g: &mut Word) {
+    let positive = sign_mask(*zeta);
+    let odd = sign_mask(*g << 63);
+    let swap = positive & odd;
+    let addend = ((*f ^ positive) - positive) & odd;
+    *zeta = (*zeta ^ swap) - Wrapping(1);
+    *f ^= (*f ^ *g) & swap;
+    *g = (*g + addend) >> 1;
+}

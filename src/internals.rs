@@ -1,0 +1,8 @@
+//! What this repository's tests, benchmarks and checks need. None of it is a promise.
+
+#[cfg(x86_backends)]
+pub use crate::backend::x86_64::cpu;
+pub use crate::backend::{
+    doubles, element, engine, formulas, ifma, kernels, lanes, p127, p25519, portable, secret,
+    unsaturated, visit,
+};

@@ -1,0 +1,132 @@
+//! The iterator behind the typed batches. It computes a chunk at a time, so it needs no heap.
+
+use super::{Private, Sealed, SecretBytes};
+use crate::backend::kernels::CHUNK;
+use crate::backend::secret::wipe;
+
+/// Yields `compute`'s results for the inputs that `next_input` supplies, one call an item.
+pub struct Results<Input, Compute, const N: usize> {
+    /// Writes a scalar and returns the point to multiply.
+    next_input: Input,
+    compute: Compute,
+    /// Items not yet computed.
+    waiting: usize,
+    /// Absent until needed, so that a batch of one costs no more than a single call.
+    ready: Option<Ready<N>>,
+}
+
+struct Ready<const N: usize> {
+    results: [[u8; N]; CHUNK],
+    unread: core::ops::Range<usize>,
+}
+
+impl<const N: usize> Drop for Ready<N> {
+    fn drop(&mut self) {
+        wipe(self.results.as_flattened_mut());
+    }
+}
+
+impl<Input, Compute, const N: usize> Results<Input, Compute, N> {
+    #[inline]
+    pub fn new<Point>(count: usize, next_input: Input, compute: Compute) -> Self
+    where
+        Input: FnMut(&mut [u8; 32]) -> Point,
+        Compute: Fn(&[[u8; 32]], &[Point], &mut [[u8; N]]),
+    {
+        Self { next_input, compute, waiting: count, ready: None }
+    }
+}
+
+/// Gathers at most `MAX` inputs, one for each entry of `out`, and computes them.
+#[inline(never)]
+fn fill<Point: Copy, const N: usize, const MAX: usize>(
+    next_input: &mut impl FnMut(&mut [u8; 32]) -> Point,
+    compute: &impl Fn(&[[u8; 32]], &[Point], &mut [[u8; N]]),
+    out: &mut [[u8; N]],
+) {
+    let mut scalars = [[0; 32]; MAX];
+    let scalars = &mut scalars[..out.len()];
+    let mut points = [next_input(&mut scalars[0]); MAX];
+    for (scalar, point) in scalars.iter_mut().zip(&mut points).skip(1) {
+        *point = next_input(scalar);
+    }
+    compute(scalars, &points[..out.len()], out);
+    wipe(scalars.as_flattened_mut());
+}
+
+impl<Input, Compute, Point: Copy, const N: usize> Iterator for Results<Input, Compute, N>
+where
+    Input: FnMut(&mut [u8; 32]) -> Point,
+    Compute: Fn(&[[u8; 32]], &[Point], &mut [[u8; N]]),
+{
+    type Item = SecretBytes<N>;
+
+    fn next(&mut self) -> Option<SecretBytes<N>> {
+        if self.ready.as_ref().is_none_or(|ready| ready.unread.is_empty()) {
+            let count = self.waiting.min(CHUNK);
+            self.waiting -= count;
+            if count <= 1 {
+                return (count == 1).then(|| {
+                    let mut result = SecretBytes([0; N]);
+                    let out = core::slice::from_mut(&mut result.0);
+                    fill::<Point, N, 1>(&mut self.next_input, &self.compute, out);
+                    result
+                });
+            }
+            let ready =
+                self.ready.get_or_insert_with(|| Ready { results: [[0; N]; _], unread: 0..0 });
+            fill::<Point, N, CHUNK>(
+                &mut self.next_input,
+                &self.compute,
+                &mut ready.results[..count],
+            );
+            ready.unread = 0..count;
+        }
+        let ready = self.ready.as_mut()?;
+        let slot = &mut ready.results[ready.unread.next()?];
+        let result = SecretBytes(*slot);
+        wipe(slot);
+        Some(result)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = self.waiting + self.ready.as_ref().map_or(0, |ready| ready.unread.len());
+        (length, Some(length))
+    }
+}
+
+impl<Input, Compute, const N: usize> ExactSizeIterator for Results<Input, Compute, N> where
+    Self: Iterator
+{
+}
+
+/// Supplies each secret with the next point. An owned secret is dropped once it has been read.
+#[inline]
+pub fn paired<Point>(
+    mut secrets: impl Iterator<Item: Sealed>,
+    mut points: impl Iterator<Item = Point>,
+) -> impl FnMut(&mut [u8; 32]) -> Point {
+    move |scalar| {
+        *scalar = *secrets.next().expect("as many secrets as `len` said").scalar(Private);
+        points.next().expect("one point an item")
+    }
+}
+
+/// Supplies one secret with each point.
+#[inline]
+pub fn repeated<Point>(
+    secret: impl Sealed,
+    mut points: impl Iterator<Item = Point>,
+) -> impl FnMut(&mut [u8; 32]) -> Point {
+    move |scalar| {
+        *scalar = *secret.scalar(Private);
+        points.next().expect("one point an item")
+    }
+}
+
+/// Supplies each of some borrowed secrets, for multiplying the base point.
+#[inline]
+pub fn alone<S: Sealed>(secrets: &[S]) -> impl FnMut(&mut [u8; 32]) {
+    let mut secrets = secrets.iter();
+    move |scalar| *scalar = *secrets.next().expect("one secret an item").scalar(Private)
+}

@@ -1,0 +1,154 @@
+//! What the key types of the two schemes share.
+
+pub mod batch;
+
+use crate::backend::secret::wipe;
+
+/// Bytes that are wiped on drop, and that cannot be printed or compared by accident.
+#[derive(Clone)]
+pub struct SecretBytes<const N: usize>(pub [u8; N]);
+
+impl<const N: usize> Drop for SecretBytes<N> {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.0);
+    }
+}
+
+/// Only this crate can make one, so only this crate can call [`Sealed::scalar`].
+pub struct Private;
+
+pub trait Sealed {
+    /// The scalar that the ladder reads.
+    fn scalar(&self, _: Private) -> &[u8; 32];
+}
+
+/// Gives a secret key type with a `scalar` field and a `generate` function what all of them have.
+/// `Secret`, `PublicKey` and `Backend` are the calling module's.
+macro_rules! secret_key {
+    ($type:ident $(, also $borrowed:ty)?) => {
+        impl $type {
+            /// Draws a new secret key.
+            pub fn random_from_rng<R: rand_core::CryptoRng + ?Sized>(rng: &mut R) -> Self {
+                Self::generate(rng)
+            }
+
+            /// Draws a new secret key from the operating system.
+            ///
+            /// # Panics
+            /// If the operating system gives no randomness.
+            #[cfg(feature = "getrandom")]
+            pub fn random() -> Self {
+                Self::generate(&mut rand_core::UnwrapErr(getrandom::SysRng))
+            }
+        }
+
+        impl From<&$type> for PublicKey {
+            fn from(secret: &$type) -> Self {
+                Backend::active().public_key(secret)
+            }
+        }
+
+        #[cfg(feature = "zeroize")]
+        impl zeroize::ZeroizeOnDrop for $type {}
+
+        $crate::keys::secret_key!(@usable $type);
+        $($crate::keys::secret_key!(@usable $borrowed);)?
+    };
+    (@usable $type:ty) => {
+        impl Secret for $type {}
+
+        impl $crate::keys::Sealed for $type {
+            #[inline]
+            fn scalar(&self, _: $crate::keys::Private) -> &[u8; 32] {
+                &self.scalar.0
+            }
+        }
+    };
+}
+pub(crate) use secret_key;
+
+/// Gives a type `to_bytes`, `as_bytes` and `AsRef<[u8]>`, from the path to its array.
+macro_rules! byte_views {
+    ($type:ident, $size:literal, |$value:ident| $bytes:expr) => {
+        impl $type {
+            /// A copy of the bytes.
+            #[inline]
+            pub fn to_bytes(&self) -> [u8; $size] {
+                *self.as_bytes()
+            }
+
+            /// The bytes.
+            #[inline]
+            pub fn as_bytes(&self) -> &[u8; $size] {
+                let $value = self;
+                &$bytes
+            }
+        }
+
+        impl AsRef<[u8]> for $type {
+            #[inline]
+            fn as_ref(&self) -> &[u8] {
+                self.as_bytes()
+            }
+        }
+    };
+}
+pub(crate) use byte_views;
+
+/// Gives a scheme's `Backend(Engine<_>)` the means to list and pick backends.
+macro_rules! backend_choice {
+    () => {
+        impl Backend {
+            /// The backend that the free functions and key types use: the first available one.
+            #[inline]
+            pub fn active() -> Self {
+                Self(Engine::best())
+            }
+
+            /// Every backend that this CPU can run, the active one first.
+            pub fn available() -> impl Iterator<Item = Self> + Clone {
+                Engine::available().map(Self)
+            }
+
+            /// The available backend with this name.
+            ///
+            /// # Errors
+            /// [`Error::UnknownBackend`] or [`Error::UnsupportedBackend`].
+            pub fn by_name(name: &str) -> Result<Self, Error> {
+                let missing = match Engine::<Kernels>::is_built(name) {
+                    true => Error::UnsupportedBackend,
+                    false => Error::UnknownBackend,
+                };
+                Self::available().find(|backend| backend.name() == name).ok_or(missing)
+            }
+
+            /// A short name, such as `avx2`.
+            pub fn name(self) -> &'static str {
+                self.0.name()
+            }
+        }
+
+        impl PartialEq for Backend {
+            fn eq(&self, other: &Self) -> bool {
+                self.name() == other.name()
+            }
+        }
+
+        impl Eq for Backend {}
+
+        impl core::fmt::Debug for Backend {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_tuple("Backend").field(&self.name()).finish()
+            }
+        }
+
+        #[cfg(feature = "internals")]
+        impl From<Engine<Kernels>> for Backend {
+            fn from(engine: Engine<Kernels>) -> Self {
+                Self(engine)
+            }
+        }
+    };
+}
+pub(crate) use backend_choice;

@@ -1,0 +1,137 @@
+//! X25519 on a chosen backend.
+
+use core::slice::{from_mut, from_ref};
+
+use super::{PublicKey, Secret, SharedSecret};
+use crate::backend::engine::Engine;
+use crate::backend::kernels::X25519Kernels as Kernels;
+use crate::error::{Error, equal_lengths};
+use crate::keys::batch::{Results, alone, paired, repeated};
+use crate::keys::{Private, SecretBytes, backend_choice};
+
+/// An implementation of X25519 that this CPU can run. All of them give the same results.
+///
+/// ```
+/// use lanecurve::x25519::{Backend, X25519_BASEPOINT_BYTES, x25519};
+///
+/// println!("using {}", Backend::active().name());
+/// let portable = Backend::by_name("portable64")?;
+/// let (k, u) = ([7; 32], X25519_BASEPOINT_BYTES);
+/// assert_eq!(portable.x25519(k, u), x25519(k, u));
+/// # Ok::<(), lanecurve::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Backend(Engine<Kernels>);
+
+backend_choice!();
+
+impl Backend {
+    /// [`x25519`](super::x25519) on this backend.
+    pub fn x25519(self, k: [u8; 32], u: [u8; 32]) -> [u8; 32] {
+        let mut out = [0; 32];
+        self.0.multiply(from_ref(&SecretBytes(k).0), &[u], from_mut(&mut out));
+        out
+    }
+
+    /// [`x25519_batch`](super::x25519_batch) on this backend.
+    pub fn x25519_batch(
+        self,
+        scalars: &[[u8; 32]],
+        points: &[[u8; 32]],
+        out: &mut [[u8; 32]],
+    ) -> Result<(), Error> {
+        equal_lengths(scalars.len(), points.len())?;
+        equal_lengths(scalars.len(), out.len())?;
+        self.0.multiply(scalars, points, out);
+        Ok(())
+    }
+
+    /// [`x25519_many`](super::x25519_many) on this backend.
+    pub fn x25519_many(
+        self,
+        scalar: &[u8; 32],
+        points: &[[u8; 32]],
+        out: &mut [[u8; 32]],
+    ) -> Result<(), Error> {
+        equal_lengths(points.len(), out.len())?;
+        self.0.multiply(from_ref(scalar), points, out);
+        Ok(())
+    }
+
+    /// [`x25519_base_batch`](super::x25519_base_batch) on this backend.
+    pub fn x25519_base_batch(
+        self,
+        scalars: &[[u8; 32]],
+        out: &mut [[u8; 32]],
+    ) -> Result<(), Error> {
+        equal_lengths(scalars.len(), out.len())?;
+        self.0.multiply_base(scalars, out);
+        Ok(())
+    }
+
+    /// `PublicKey::from(secret)` on this backend.
+    pub fn public_key(self, secret: &impl Secret) -> PublicKey {
+        let mut bytes = [0; 32];
+        self.0.multiply_base(from_ref(secret.scalar(Private)), from_mut(&mut bytes));
+        bytes.into()
+    }
+
+    /// `secret.diffie_hellman(peer)` on this backend.
+    pub fn diffie_hellman(self, secret: impl Secret, peer: &PublicKey) -> SharedSecret {
+        let mut shared = SharedSecret(SecretBytes([0; 32]));
+        let scalar = from_ref(secret.scalar(Private));
+        self.0.multiply(scalar, from_ref(peer.as_bytes()), from_mut(&mut shared.0.0));
+        shared
+    }
+
+    /// `secret.diffie_hellman_checked(peer)` on this backend.
+    pub fn diffie_hellman_checked(
+        self,
+        secret: impl Secret,
+        peer: &PublicKey,
+    ) -> Result<SharedSecret, Error> {
+        self.diffie_hellman(secret, peer).checked()
+    }
+
+    /// [`diffie_hellman_batch`](super::diffie_hellman_batch) on this backend.
+    pub fn diffie_hellman_batch(
+        self,
+        secrets: impl IntoIterator<Item: Secret, IntoIter: ExactSizeIterator>,
+        peers: &[PublicKey],
+    ) -> Result<impl ExactSizeIterator<Item = Result<SharedSecret, Error>>, Error> {
+        let secrets = secrets.into_iter();
+        equal_lengths(secrets.len(), peers.len())?;
+        Ok(self.exchanges(peers.len(), paired(secrets, peers.iter().map(PublicKey::to_bytes))))
+    }
+
+    /// [`diffie_hellman_many`](super::diffie_hellman_many) on this backend.
+    pub fn diffie_hellman_many(
+        self,
+        secret: impl Secret,
+        peers: &[PublicKey],
+    ) -> impl ExactSizeIterator<Item = Result<SharedSecret, Error>> {
+        self.exchanges(peers.len(), repeated(secret, peers.iter().map(PublicKey::to_bytes)))
+    }
+
+    /// [`public_key_batch`](super::public_key_batch) on this backend.
+    pub fn public_key_batch(
+        self,
+        secrets: &[impl Secret],
+    ) -> impl ExactSizeIterator<Item = PublicKey> {
+        Results::new(secrets.len(), alone(secrets), move |scalars, _, out| {
+            self.0.multiply_base(scalars, out);
+        })
+        .map(|bytes| PublicKey::from(bytes.0))
+    }
+
+    fn exchanges(
+        self,
+        count: usize,
+        inputs: impl FnMut(&mut [u8; 32]) -> [u8; 32],
+    ) -> impl ExactSizeIterator<Item = Result<SharedSecret, Error>> {
+        Results::new(count, inputs, move |scalars, points, out| {
+            self.0.multiply(scalars, points, out)
+        })
+        .map(|bytes| SharedSecret(bytes).checked())
+    }
+}

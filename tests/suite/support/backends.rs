@@ -1,0 +1,34 @@
+//! Every backend that can run here, with the software model of IFMA among them.
+
+use std::io::Write;
+
+use lanecurve::internals::engine::{Engine, Scheme};
+use lanecurve::internals::kernels::{KummerKernels, X25519Kernels};
+use lanecurve::{kummer, x25519};
+
+pub fn x25519() -> Vec<x25519::Backend> {
+    x25519::Backend::available().chain([Engine::<X25519Kernels>::IFMA_MODEL.into()]).collect()
+}
+
+pub fn kummer() -> Vec<kummer::Backend> {
+    kummer::Backend::available().chain([Engine::<KummerKernels>::IFMA_MODEL.into()]).collect()
+}
+
+fn report<K: Scheme>(scheme: &str, ran: Vec<&str>) {
+    let skipped: Vec<_> = Engine::<K>::built().filter(|name| !ran.contains(name)).collect();
+    let skipped = if skipped.is_empty() { "none".into() } else { skipped.join(", ") };
+    // Written past the test harness, which would hide it.
+    let line = format!("\n{scheme} backends ran: {}; skipped: {skipped}\n", ran.join(", "));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+
+    assert!(ran.contains(&"portable64") && ran.contains(&"portable32"));
+    if let Ok(required) = std::env::var("LANECURVE_REQUIRE_BACKEND") {
+        assert!(ran.contains(&required.as_str()), "{required} cannot run {scheme} here");
+    }
+}
+
+#[test]
+fn names_those_that_ran_and_those_skipped() {
+    report::<X25519Kernels>("X25519", x25519().into_iter().map(|b| b.name()).collect());
+    report::<KummerKernels>("Kummer", kummer().into_iter().map(|b| b.name()).collect());
+}
