@@ -49,6 +49,24 @@ pub trait IntLanes: Select<Self::Mask> {
         self
     }
 
+    /// Like `pinned`, and also keeps such values in the order of the source.
+    #[inline(always)]
+    fn in_order(self) -> Self {
+        self
+    }
+
+    /// Like `pinned`, and also keeps the value in memory, not in a register.
+    #[inline(always)]
+    fn reloaded(&self) -> Self {
+        *self
+    }
+
+    /// Runs `work` in a function of its own, with the lanes' CPU features.
+    #[inline(never)]
+    fn called<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(always)]
     fn times_19(self) -> Self {
         let times_9 = self.shl(3).pinned().add(self).pinned();
@@ -67,12 +85,13 @@ pub trait WideningLanes: IntLanes {
     fn mul_narrow(self, constant: u32) -> Self;
     fn widen(self) -> Self::Wide;
     fn narrow(wide: Self::Wide) -> Self;
+    fn wide_to_word(wide: Self::Wide) -> Self::Word;
     fn to_word(self) -> Self::Word;
     fn from_word(word: Self::Word) -> Self;
 
     #[inline(always)]
     fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide {
-        sum.add(self.mul_wide(other))
+        sum.add(self.mul_wide(other)).in_order()
     }
 }
 

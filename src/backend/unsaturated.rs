@@ -22,23 +22,32 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         Self::position(limb + 1) - Self::position(limb)
     }
 
-    /// `limb`, doubled if the product of limbs `i` and `j` outweighs its column.
+    /// How often the product of limbs `i` and `j` counts in its column.
+    const fn multiplicity(i: usize, j: usize, square: bool) -> u32 {
+        let excess = Self::position(i) + Self::position(j) - Self::position(i + j);
+        match square {
+            true if i > j => 0,
+            true if i < j => 2 << excess,
+            _ => 1 << excess,
+        }
+    }
+
+    /// The limb whose product with limb `i` lands in the column that is carried at `turn`.
+    const fn partner(i: usize, turn: usize) -> usize {
+        (Self::column(turn) + N - i % N) % N
+    }
+
+    /// Carrying starts near the top, where few products wrap round, which leaves time to prepare
+    /// the wrapped operands.
     #[inline(always)]
-    fn aligned(limb: L, i: usize, j: usize) -> L {
-        let outweighs = Self::position(i) + Self::position(j) > Self::position(i + j);
-        if outweighs { limb.add(limb) } else { limb }
+    const fn column(turn: usize) -> usize {
+        (turn + N - 2) % N
     }
 
     /// `limb`, times 2^BITS if `column` lies beyond the top limb.
     #[inline(always)]
     fn wrapped(limb: L, column: usize) -> L {
         if column >= N && Self::FOLD != 1 { limb.mul_narrow(Self::FOLD) } else { limb }
-    }
-
-    /// The carry out of limb `from`, at the weight of the limb after it.
-    #[inline(always)]
-    fn passed_on(carry: L::Wide, from: usize) -> L::Wide {
-        if from == N - 1 && Self::FOLD != 1 { carry.times_19() } else { carry }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -63,63 +72,98 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         self
     }
 
+    /// With ten limbs this is a call: a step with nine of them inlined overflows the CPU's cache
+    /// of decoded instructions.
     #[cfg_attr(optimized, inline(always))]
-    pub fn product_columns(&self, other: &Self) -> [L::Wide; N] {
-        let mut columns = [L::Wide::splat(0); N];
-        unroll!(i < N => {
-            unroll!(j < N => {
-                let left = Self::aligned(self.0[i], i, j);
-                let right = Self::wrapped(other.0[j], i + j);
-                let column = &mut columns[(i + j) % N];
-                *column = if i == 0 { left.mul_wide(right) } else { left.mul_add(right, *column) };
-            });
-        });
-        columns
+    pub fn times(&self, other: &Self) -> Self {
+        if const { N > 5 } {
+            L::called(
+                #[inline(always)]
+                || self.multiply::<false>(other),
+            )
+        } else {
+            self.multiply::<false>(other)
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn square_columns(&self) -> [L::Wide; N] {
-        let mut columns = [L::Wide::splat(0); N];
-        unroll!(i < N => {
-            unroll!(j < N => {
-                if i <= j {
-                    let left = if i < j { self.0[i].add(self.0[i]) } else { self.0[i] };
-                    let right = Self::aligned(Self::wrapped(self.0[j], i + j), i, j);
-                    let column = &mut columns[(i + j) % N];
-                    *column =
-                        if i == 0 { left.mul_wide(right) } else { left.mul_add(right, *column) };
+    pub fn squared(&self) -> Self {
+        if const { N > 5 } {
+            L::called(
+                #[inline(always)]
+                || self.multiply::<true>(self),
+            )
+        } else {
+            self.multiply::<true>(self)
+        }
+    }
+
+    /// Ten limbs fill the registers, so the other operand is read from memory at each use. Left to
+    /// itself, the register allocator would thrash.
+    #[inline(always)]
+    fn operand(limb: &L) -> L {
+        if N > 5 { limb.reloaded() } else { limb.pinned() }
+    }
+
+    /// Works a column at a time, so that few values are live and each carry overlaps the next
+    /// column's products.
+    #[inline(always)]
+    fn multiply<const SQUARE: bool>(&self, other: &Self) -> Self {
+        let (mut left, mut wrapped) = ([L::splat(0); N], [L::splat(0); N]);
+        unroll!(I < N => {
+            if const { Self::FOLD != 1 && I >= if SQUARE { N / 2 } else { 1 } } {
+                wrapped[I] = Self::wrapped(other.0[I].pinned(), N);
+            }
+            left[I] = self.0[I].pinned();
+        });
+        let mut chain = Chain::new();
+        unroll!(TURN < N => {
+            let mut column: Option<L::Wide> = None;
+            // By Horner's rule: the terms that count four times, then twice, then once.
+            unroll!(PASS < 3 => {
+                if let Some(sum) = column {
+                    column = Some(sum.add(sum));
                 }
+                unroll!(I < N => {
+                    if const { Self::multiplicity(I, Self::partner(I, TURN), SQUARE) == 4 >> PASS } {
+                        let j = const { Self::partner(I, TURN) };
+                        let right = if const { I + Self::partner(I, TURN) >= N && Self::FOLD != 1 } {
+                            Self::operand(&wrapped[j])
+                        } else if SQUARE {
+                            left[j]
+                        } else {
+                            Self::operand(&other.0[j])
+                        };
+                        column = Some(match column {
+                            None => left[I].mul_wide(right),
+                            Some(sum) => left[I].mul_add(right, sum),
+                        });
+                    }
+                });
             });
+            chain.push(TURN, column.expect("every column has a term"));
         });
-        columns
+        chain.finish()
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn scaled_columns(&self, constant: L) -> [L::Wide; N] {
+    pub fn carried(&self) -> Self {
+        let mut chain = Chain::new();
+        unroll!(TURN < N => { chain.push(TURN, self.0[Self::column(TURN)].widen()); });
+        chain.finish()
+    }
+
+    /// Multiplies by a small constant, and carries.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn scaled(&self, constant: L) -> Self {
         let mut columns = [L::Wide::splat(0); N];
-        unroll!(i < N => { columns[i] = self.0[i].mul_wide(constant); });
-        columns
-    }
-
-    /// Carries round the whole ring and one limb further: enough for any product.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn carry_in_turn(mut columns: [L::Wide; N]) -> Self {
-        unroll!(i < N => {
-            let (low, carry) = columns[i].carry(Self::width(i));
-            columns[i] = low;
-            columns[(i + 1) % N] = columns[(i + 1) % N].add(Self::passed_on(carry, i));
-        });
-        let (low, carry) = columns[0].carry(Self::width(0));
-        columns[0] = low;
-        let mut limbs = [L::splat(0); N];
-        unroll!(i < N => { limbs[i] = L::narrow(columns[i]); });
-        limbs[1] = limbs[1].add(L::narrow(carry));
-        Self(limbs)
+        unroll!(i < N => { columns[i] = self.0[i].pinned().mul_wide(constant.pinned()); });
+        Self::carry_at_once(columns)
     }
 
     /// Carries every limb at once: enough when each carry is smaller than a limb.
     #[cfg_attr(optimized, inline(always))]
-    pub fn carry_at_once(columns: [L::Wide; N]) -> Self {
+    fn carry_at_once(columns: [L::Wide; N]) -> Self {
         let mut limbs = [L::splat(0); N];
         unroll!(i < N => {
             let (low, carry) = columns[i].carry(Self::width(i));
@@ -127,6 +171,36 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
             limbs[(i + 1) % N] = limbs[(i + 1) % N].add(Self::wrapped(L::narrow(carry), i + 1));
         });
         Self(limbs)
+    }
+}
+
+/// Carries columns in turn, round the whole ring and one limb further: enough for any product.
+struct Chain<L: WideningLanes, const BITS: u32, const N: usize> {
+    limbs: [L; N],
+    carry: L::Wide,
+}
+
+impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { limbs: [L::splat(0); N], carry: L::Wide::splat(0) }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, turn: usize, column: L::Wide) {
+        let index = Unsaturated::<L, BITS, N>::column(turn);
+        let carry = if index == 0 && BITS == 255 { self.carry.times_19() } else { self.carry };
+        let (low, carry) = column.add(carry).carry(Unsaturated::<L, BITS, N>::width(index));
+        (self.limbs[index], self.carry) = (L::narrow(low).in_order(), carry);
+    }
+
+    #[inline(always)]
+    fn finish(mut self) -> Unsaturated<L, BITS, N> {
+        let first = L::wide_to_word(self.carry).add(self.limbs[N - 2].to_word());
+        let (low, carry) = first.carry(Unsaturated::<L, BITS, N>::width(N - 2));
+        self.limbs[N - 2] = L::from_word(low);
+        self.limbs[N - 1] = self.limbs[N - 1].add(L::from_word(carry));
+        Unsaturated(self.limbs)
     }
 }
 

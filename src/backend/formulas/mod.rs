@@ -11,6 +11,8 @@ mod comb_table;
 pub mod kummer;
 pub mod kummer_layouts;
 pub mod montgomery;
+#[cfg(any(x86_backends, feature = "internals"))]
+pub mod montgomery_across;
 
 use super::lanes::{IntLanes, PerLane};
 

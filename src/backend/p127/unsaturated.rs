@@ -54,22 +54,21 @@ impl<L: WideningLanes> Field127 for Unsaturated<L, 127, 5> {
 
     #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
-        Self::carry_in_turn(self.product_columns(other))
+        self.times(other)
     }
 
     #[inline(always)]
     fn square(&self) -> Self {
-        Self::carry_in_turn(self.square_columns())
+        self.squared()
     }
 
     #[inline(always)]
     fn scale(&self, small: L::Word) -> Self {
-        Self::carry_at_once(self.scaled_columns(L::from_word(small)))
+        self.scaled(L::from_word(small))
     }
 
     #[inline(always)]
     fn mul_ratio(&self, ratio: &Self) -> Self {
-        // The left operand is the one that gets doubled, which can then leave the loop.
-        ratio.mul(self)
+        self.times(ratio)
     }
 }

@@ -7,6 +7,8 @@
 use core::num::Wrapping;
 
 use crate::backend::secret::opaque;
+#[cfg(all(x86_backends, feature = "asm"))]
+use crate::backend::x86_64::divstep::twenty_steps;
 
 type Word = Wrapping<i64>;
 /// Radix 2^60; only the top limb is signed.
@@ -101,9 +103,7 @@ fn steps_in_a_limb(zeta: &mut Word, mut f: Word, mut g: Word) -> Matrix {
 fn steps_in_a_word(zeta: &mut Word, f: Word, g: Word) -> Matrix {
     let mut f = ((f << 44) >> 44) + Wrapping(1 << 40);
     let mut g = ((g << 44) >> 44) + Wrapping(1 << 62);
-    unroll!(_half < 2 => {
-        unroll!(_step < 10 => { step(zeta, &mut f, &mut g); });
-    });
+    twenty_steps(zeta, &mut f, &mut g);
     let row = |packed: Word| -> [Word; 2] {
         let packed = packed + Wrapping(1 << 19);
         [(packed << 22) >> 42, (packed + Wrapping(1 << 41)) >> 42]
@@ -111,15 +111,18 @@ fn steps_in_a_word(zeta: &mut Word, f: Word, g: Word) -> Matrix {
     [row(f), row(g)]
 }
 
-/// One step, with `zeta` = -delta - 1/2. If g is odd and delta positive, (delta, f, g) becomes
-/// (1 - delta, g, (g - f) / 2); otherwise (1 + delta, f, (g + (g mod 2) f) / 2).
+/// With `zeta` = -delta - 1/2: if g is odd and delta positive, a step takes (delta, f, g) to
+/// (1 - delta, g, (g - f) / 2); otherwise to (1 + delta, f, (g + (g mod 2) f) / 2).
+#[cfg(not(all(x86_backends, feature = "asm")))]
 #[inline(always)]
-fn step(zeta: &mut Word, f: &mut Word, g: &mut Word) {
-    let positive = sign_mask(*zeta);
-    let odd = sign_mask(*g << 63);
-    let swap = positive & odd;
-    let addend = ((*f ^ positive) - positive) & odd;
-    *zeta = (*zeta ^ swap) - Wrapping(1);
-    *f ^= (*f ^ *g) & swap;
-    *g = (*g + addend) >> 1;
+fn twenty_steps(zeta: &mut Word, f: &mut Word, g: &mut Word) {
+    for _ in 0..STEPS_IN_A_WORD {
+        let positive = sign_mask(*zeta);
+        let odd = sign_mask(*g << 63);
+        let swap = positive & odd;
+        let addend = ((*f ^ positive) - positive) & odd;
+        *zeta = (*zeta ^ swap) - Wrapping(1);
+        *f ^= (*f ^ *g) & swap;
+        *g = (*g + addend) >> 1;
+    }
 }

@@ -60,9 +60,7 @@ impl<L: WideningLanes, const N: usize> Field25519 for Unsaturated<L, 255, N> {
 
     #[cfg_attr(optimized, inline(always))]
     fn product(factor: &Self) -> Self {
-        let mut columns = [L::Wide::splat(0); N];
-        unroll!(i < N => { columns[i] = factor.0[i].widen(); });
-        Self::carry_in_turn(columns)
+        factor.carried()
     }
 
     #[inline(always)]
@@ -77,16 +75,16 @@ impl<L: WideningLanes, const N: usize> Field25519 for Unsaturated<L, 255, N> {
 
     #[inline(always)]
     fn mul(left: &Self, right: &Self) -> Self {
-        Self::carry_in_turn(left.product_columns(right))
+        left.times(right)
     }
 
     #[inline(always)]
     fn square(factor: &Self) -> Self {
-        Self::carry_in_turn(factor.square_columns())
+        factor.squared()
     }
 
     #[inline(always)]
     fn add_multiple(&self, factor: &Self, small: u32) -> Self {
-        self.sum(&Self::carry_at_once(factor.scaled_columns(L::splat(small.into()))))
+        self.sum(&factor.scaled(L::splat(small.into())))
     }
 }

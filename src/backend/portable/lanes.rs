@@ -125,6 +125,11 @@ macro_rules! widening {
             }
 
             #[inline(always)]
+            fn wide_to_word(wide: $wide) -> u64 {
+                wide as u64
+            }
+
+            #[inline(always)]
             fn to_word(self) -> u64 {
                 self as u64
             }

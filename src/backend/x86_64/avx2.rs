@@ -24,6 +24,16 @@ fn opaque(mut value: __m256i) -> __m256i {
     value
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn ordered(mut value: __m256i) -> __m256i {
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags));
+    }
+    value
+}
+
 impl Select<Self> for Avx2 {
     #[inline(always)]
     fn select(mask: Self, if_clear: &Self, if_set: &Self) -> Self {
@@ -83,6 +93,22 @@ impl IntLanes for Avx2 {
     fn pinned(self) -> Self {
         avx2!(opaque(self.0))
     }
+
+    #[inline(always)]
+    fn in_order(self) -> Self {
+        avx2!(ordered(self.0))
+    }
+
+    #[inline(always)]
+    fn called<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn reloaded(&self) -> Self {
+        // SAFETY: a reference is valid to read.
+        Self(unsafe { core::ptr::read_volatile(&self.0) })
+    }
 }
 
 impl WideningLanes for Avx2 {
@@ -96,7 +122,7 @@ impl WideningLanes for Avx2 {
 
     #[inline(always)]
     fn mul_narrow(self, constant: u32) -> Self {
-        self.mul_wide(Self::splat(constant.into()))
+        self.mul_wide(Self::splat(constant.into()).pinned())
     }
 
     #[inline(always)]
@@ -106,6 +132,11 @@ impl WideningLanes for Avx2 {
 
     #[inline(always)]
     fn narrow(wide: Self) -> Self {
+        wide
+    }
+
+    #[inline(always)]
+    fn wide_to_word(wide: Self) -> Self {
         wide
     }
 

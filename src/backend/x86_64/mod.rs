@@ -10,6 +10,8 @@ mod avx;
 mod avx2;
 mod avx512;
 pub mod cpu;
+#[cfg(feature = "asm")]
+pub mod divstep;
 #[cfg(feature = "internals")]
 pub mod visit;
 
@@ -18,7 +20,7 @@ use super::engine::Entry;
 #[cfg(feature = "precomputed-tables")]
 use super::formulas::comb;
 use super::formulas::kummer_layouts::{Across, Apart};
-use super::formulas::{kummer, montgomery};
+use super::formulas::{kummer, montgomery, montgomery_across};
 use super::kernels::{Encoders, KummerKernels, X25519Kernels, multiplication};
 use super::portable::{Native127, Native25519};
 use super::unsaturated::Unsaturated;
@@ -42,7 +44,7 @@ pub static X25519_AVX2: Entry<X25519Kernels> = Entry {
         ladder: multiplication!(
             #[target_feature(enable = "avx2")]
             Montgomery {
-                single: montgomery::ladders::<Native25519>,
+                single: montgomery_across::ladder::<avx2::Avx2>,
                 group: montgomery::ladders::<Avx2Field25519>,
                 lanes: 4,
                 pays_from: 2,
