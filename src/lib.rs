@@ -35,6 +35,7 @@
 #![deny(unsafe_code, missing_docs)]
 
 #[allow(unsafe_code)]
+#[cfg_attr(not(x86_backends), allow(dead_code, reason = "only vector backends use all the lanes"))]
 #[cfg_attr(feature = "internals", allow(missing_docs))]
 mod backend;
 mod error;

@@ -65,6 +65,8 @@ impl Scheme for X25519Kernels {
     const ENTRIES: &'static [&'static Entry<Self>] = &[
         #[cfg(x86_backends)]
         &x86_64::X25519_IFMA,
+        #[cfg(all(x86_backends, feature = "asm"))]
+        &x86_64::X25519_AVX2_ADX,
         #[cfg(x86_backends)]
         &x86_64::X25519_AVX2,
         #[cfg(all(x86_backends, feature = "asm"))]

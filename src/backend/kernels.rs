@@ -20,6 +20,7 @@ const BATCH_STACK: usize = 18 << 10;
 pub type Kernel<Point, Projective> = unsafe fn(&[[u8; 32]], &[Point], Bits, &mut [Projective]);
 
 /// A kernel that computes one result in each lane.
+#[derive(Clone, Copy)]
 pub struct Group<Point, Projective> {
     pub kernel: Kernel<Point, Projective>,
     pub lanes: usize,
@@ -27,12 +28,14 @@ pub struct Group<Point, Projective> {
     pub pays_from: usize,
 }
 
+#[derive(Clone, Copy)]
 pub struct Multiplication<Point, Projective> {
     pub single: Kernel<Point, Projective>,
     pub group: Option<Group<Point, Projective>>,
 }
 
 /// Divides out the denominators and writes bytes, for one result and for up to [`CHUNK`].
+#[derive(Clone, Copy)]
 pub struct Encoders<Projective, Bytes> {
     pub single: fn(&[Projective], &mut [Bytes]),
     pub chunk: fn(&[Projective], &mut [Bytes]),
@@ -144,34 +147,35 @@ impl Encoders<kummer::Projective, [u8; 48]> {
 
 /// Compiles generic formulas into a [`Multiplication`], with the given CPU features enabled.
 macro_rules! multiplication {
-    (
-        $(#[$features:meta])? $kind:ident { single: $single:expr $(,)? }
-    ) => {
-        $crate::backend::kernels::Multiplication {
-            single: multiplication!(@$kind $(#[$features])? $single),
-            group: None,
-        }
+    ($(#[$features:meta])? Montgomery $fields:tt) => {
+        multiplication!(@fields [$($features)?] ladder, ladders, [u8; 32], montgomery, $fields)
+    };
+    ($(#[$features:meta])? Comb $fields:tt) => {
+        multiplication!(@fields [$($features)?] comb, combs, (), montgomery, $fields)
+    };
+    ($(#[$features:meta])? Kummer $fields:tt) => {
+        multiplication!(@fields [$($features)?] ladder, ladders, [u8; 48], kummer, $fields)
     };
     (
-        $(#[$features:meta])? $kind:ident {
-            single: $single:expr, group: $group:expr, lanes: $lanes:expr, pays_from: $from:expr $(,)?
+        @fields $features:tt $one:ident, $many:ident, $point:ty, $curve:ident, {
+            single: $single:expr $(, group: $group:expr, lanes: $lanes:expr, pays_from: $from:expr)? $(,)?
         }
     ) => {
         $crate::backend::kernels::Multiplication {
-            single: multiplication!(@$kind $(#[$features])? $single),
-            group: Some($crate::backend::kernels::Group {
-                kernel: multiplication!(@$kind $(#[$features])? $group),
+            single: multiplication!(@kernel $features $one, $point, $curve, $single),
+            group: multiplication!(@optional $($crate::backend::kernels::Group {
+                kernel: multiplication!(@kernel $features $many, $point, $curve, $group),
                 lanes: $lanes,
                 pays_from: $from,
-            }),
+            })?),
         }
     };
-    (@Montgomery $($rest:tt)*) => { multiplication!(@kernel [u8; 32], montgomery, $($rest)*) };
-    (@Comb $($rest:tt)*) => { multiplication!(@kernel (), montgomery, $($rest)*) };
-    (@Kummer $($rest:tt)*) => { multiplication!(@kernel [u8; 48], kummer, $($rest)*) };
-    (@kernel $point:ty, $curve:ident, #[$features:meta] $formula:expr) => {{
+    (@optional) => { None };
+    (@optional $value:expr) => { Some($value) };
+    (@kernel [] $name:ident, $point:ty, $curve:ident, $formula:expr) => { $formula };
+    (@kernel [$features:meta] $name:ident, $point:ty, $curve:ident, $formula:expr) => {{
         #[$features]
-        fn kernel(
+        fn $name(
             scalars: &[[u8; 32]],
             points: &[$point],
             bits: $crate::backend::formulas::bits::Bits,
@@ -179,8 +183,7 @@ macro_rules! multiplication {
         ) {
             $formula(scalars, points, bits, out)
         }
-        kernel
+        $name
     }};
-    (@kernel $point:ty, $curve:ident, $formula:expr) => { $formula };
 }
 pub(crate) use multiplication;

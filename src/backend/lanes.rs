@@ -30,6 +30,7 @@ impl<Mask: Copy, T: Select<Mask>, const N: usize> Select<Mask> for [T; N] {
 /// needs the true value to fit the lane.
 pub trait IntLanes: Select<Self::Mask> {
     const COUNT: usize;
+    const ZERO: Self;
     type Mask: Copy;
 
     fn splat(value: u64) -> Self;
@@ -61,12 +62,6 @@ pub trait IntLanes: Select<Self::Mask> {
         *self
     }
 
-    /// Runs `work` in a function of its own, with the lanes' CPU features.
-    #[inline(never)]
-    fn called<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     #[inline(always)]
     fn times_19(self) -> Self {
         let times_9 = self.shl(3).pinned().add(self).pinned();
@@ -88,6 +83,13 @@ pub trait WideningLanes: IntLanes {
     fn wide_to_word(wide: Self::Wide) -> Self::Word;
     fn to_word(self) -> Self::Word;
     fn from_word(word: Self::Word) -> Self;
+
+    /// Runs a ten-limb product: in a function of its own, to keep the code small, unless the lanes
+    /// need it inlined.
+    #[inline(never)]
+    fn long_product<R>(product: impl FnOnce() -> R) -> R {
+        product()
+    }
 
     #[inline(always)]
     fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide {

@@ -72,12 +72,10 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         self
     }
 
-    /// With ten limbs this is a call: a step with nine of them inlined overflows the CPU's cache
-    /// of decoded instructions.
     #[cfg_attr(optimized, inline(always))]
     pub fn times(&self, other: &Self) -> Self {
         if const { N > 5 } {
-            L::called(
+            L::long_product(
                 #[inline(always)]
                 || self.multiply::<false>(other),
             )
@@ -89,7 +87,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     #[cfg_attr(optimized, inline(always))]
     pub fn squared(&self) -> Self {
         if const { N > 5 } {
-            L::called(
+            L::long_product(
                 #[inline(always)]
                 || self.multiply::<true>(self),
             )
@@ -109,7 +107,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     /// column's products.
     #[inline(always)]
     fn multiply<const SQUARE: bool>(&self, other: &Self) -> Self {
-        let (mut left, mut wrapped) = ([L::splat(0); N], [L::splat(0); N]);
+        let (mut left, mut wrapped) = ([L::ZERO; N], [L::ZERO; N]);
         unroll!(I < N => {
             if const { Self::FOLD != 1 && I >= if SQUARE { N / 2 } else { 1 } } {
                 wrapped[I] = Self::wrapped(other.0[I].pinned(), N);
@@ -156,7 +154,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     /// Multiplies by a small constant, and carries.
     #[cfg_attr(optimized, inline(always))]
     pub fn scaled(&self, constant: L) -> Self {
-        let mut columns = [L::Wide::splat(0); N];
+        let mut columns = [L::Wide::ZERO; N];
         unroll!(i < N => { columns[i] = self.0[i].pinned().mul_wide(constant.pinned()); });
         Self::carry_at_once(columns)
     }
@@ -164,7 +162,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     /// Carries every limb at once: enough when each carry is smaller than a limb.
     #[cfg_attr(optimized, inline(always))]
     fn carry_at_once(columns: [L::Wide; N]) -> Self {
-        let mut limbs = [L::splat(0); N];
+        let mut limbs = [L::ZERO; N];
         unroll!(i < N => {
             let (low, carry) = columns[i].carry(Self::width(i));
             limbs[i] = limbs[i].add(L::narrow(low));
@@ -183,7 +181,7 @@ struct Chain<L: WideningLanes, const BITS: u32, const N: usize> {
 impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
     #[inline(always)]
     fn new() -> Self {
-        Self { limbs: [L::splat(0); N], carry: L::Wide::splat(0) }
+        Self { limbs: [L::ZERO; N], carry: L::Wide::ZERO }
     }
 
     #[inline(always)]

@@ -149,7 +149,7 @@ where
     let (index, positive) = decode(F::Word::load(&array!(lane < 8 => word >> (4 * lane))));
     let windows = &WINDOWS[first..first + F::Word::COUNT];
     let coordinates = array!(c < 3 => array!(i < 5 => {
-        let mut limb = F::Word::splat(0);
+        let mut limb = F::Word::ZERO;
         unroll!(lane < F::Word::COUNT => {
             limb = Shuffle::blend(1 << lane, limb, F::Word::lookup(&windows[lane].0[c][i], &index));
         });

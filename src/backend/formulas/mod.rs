@@ -22,19 +22,31 @@ fn for_lane<T>(items: &[T], lane: usize) -> &T {
     &items[lane.min(items.len() - 1)]
 }
 
-/// Turns `N` words for each of `count` lanes into `N` vectors.
+/// Turns `N` words for each lane into `N` vectors.
 #[inline(always)]
 fn transposed<L: IntLanes, T, const N: usize>(
     items: &[T],
     words_of: impl Fn(&T) -> [u64; N],
 ) -> [L; N] {
-    let mut rows: [PerLane<u64>; N] = [[0; _]; N];
-    for lane in 0..L::COUNT {
-        for (row, word) in rows.iter_mut().zip(words_of(for_lane(items, lane))) {
-            row[lane] = word;
+    // Kept apart from the kernel's CPU features, with which it would compile to gathers. Some CPUs
+    // leak gathered data.
+    #[inline(never)]
+    fn rows<T, const N: usize>(
+        items: &[T],
+        words_of: impl Fn(&T) -> [u64; N],
+        lanes: usize,
+    ) -> [PerLane<u64>; N] {
+        let mut rows: [PerLane<u64>; N] = [[0; _]; N];
+        for lane in 0..lanes {
+            for (row, word) in rows.iter_mut().zip(words_of(for_lane(items, lane))) {
+                row[lane] = word;
+            }
         }
+        rows
     }
-    let mut vectors = [L::splat(0); N];
+
+    let rows = rows(items, words_of, L::COUNT);
+    let mut vectors = [L::ZERO; N];
     unroll!(i < N => { vectors[i] = L::load(&rows[i]); });
     vectors
 }

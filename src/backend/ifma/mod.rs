@@ -52,12 +52,12 @@ use limbwise;
 macro_rules! entries {
     ($x25519:ident, $kummer:ident, $name:literal, $lanes:ty, $needs:expr $(, #[$features:meta])?) => {
         pub static $x25519: $crate::backend::engine::Entry<$crate::backend::kernels::X25519Kernels> = {
-            use $crate::backend::ifma::{montgomery::ladder, p25519::Ifma25519};
+            use $crate::backend::ifma::{montgomery, p25519::Ifma25519};
             use $crate::backend::kernels::{Encoders, X25519Kernels, multiplication};
             use $crate::backend::{engine::Entry, formulas, portable::Native25519};
             let kernels = X25519Kernels {
                 ladder: multiplication!($(#[$features])? Montgomery {
-                    single: ladder::<$lanes>,
+                    single: montgomery::ladder::<$lanes>,
                     group: formulas::montgomery::ladders::<Ifma25519<$lanes>>,
                     lanes: 8,
                     pays_from: 4,
@@ -75,14 +75,14 @@ macro_rules! entries {
         };
 
         pub static $kummer: $crate::backend::engine::Entry<$crate::backend::kernels::KummerKernels> = {
-            use $crate::backend::formulas::{kummer::ladders, kummer_layouts::Apart};
-            use $crate::backend::ifma::{kummer::ladder, p127::Ifma127};
+            use $crate::backend::formulas::{self, kummer_layouts::Apart};
+            use $crate::backend::ifma::{kummer, p127::Ifma127};
             use $crate::backend::kernels::{Encoders, KummerKernels, multiplication};
             use $crate::backend::{engine::Entry, portable::Native127};
             let kernels = KummerKernels {
                 ladder: multiplication!($(#[$features])? Kummer {
-                    single: ladder::<$lanes>,
-                    group: ladders::<Apart<Ifma127<$lanes>>, Native127>,
+                    single: kummer::ladder::<$lanes>,
+                    group: formulas::kummer::ladders::<Apart<Ifma127<$lanes>>, Native127>,
                     lanes: 8,
                     pays_from: 5,
                 }),

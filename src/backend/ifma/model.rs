@@ -32,6 +32,7 @@ impl Select<PerLane<bool>> for ModelLanes {
 
 impl IntLanes for ModelLanes {
     const COUNT: usize = 8;
+    const ZERO: Self = Self([0; _]);
     type Mask = PerLane<bool>;
 
     fn splat(value: u64) -> Self {

@@ -56,12 +56,12 @@ impl<L: IfmaLanes> Ladder<L> {
     pub fn step(&mut self, choice: L::Mask) {
         let left = self.arranged(choice, [0, 7, 3, 2, 5, 4, 7, 0], [2, 3, 3, 2, 5, 4, 3, 2]);
         let right = self.arranged(choice, [0, 7, 0, 7, 0, 7, 7, 0], [2, 3, 0, 7, 0, 7, 3, 2]);
-        let middle = Self::butterflies(Ifma25519::mul(&left, &right), 0b1011_1110);
+        let middle = Self::butterflies(left.mul_shallow(&right), 0b1011_1110);
 
         let a24 = u64::from(A24);
         let left = middle.carried_times(L::load(&[1, a24 - 1, 1, 1, 1, 1, 1, a24]));
         let right = middle.factor().permute(L::load(&[0, 1, 2, 5, 2, 5, 6, 7]));
-        self.0 = Self::butterflies(Ifma25519::mul(&left, &right), u8::MAX).factor();
+        self.0 = Self::butterflies(left.mul_shallow(&right), u8::MAX).factor();
     }
 
     /// Twice the chosen point's (X, Z), in every lane.

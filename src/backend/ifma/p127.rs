@@ -40,7 +40,7 @@ struct Columns<L> {
 impl<L: IfmaLanes> Columns<L> {
     #[inline(always)]
     fn new() -> Self {
-        Self { low: [L::splat(0); 3], high: [L::splat(0); 3] }
+        Self { low: [L::ZERO; 3], high: [L::ZERO; 3] }
     }
 
     #[inline(always)]

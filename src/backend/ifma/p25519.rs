@@ -43,7 +43,7 @@ impl<L: IfmaLanes> Ifma25519<L> {
     /// Carries, and multiplies each lane by its constant below 2^17 on the way.
     #[cfg_attr(optimized, inline(always))]
     pub fn carried_times(&self, small: L) -> Self {
-        let zero = L::splat(0);
+        let zero = L::ZERO;
         let parts = array!(i < 5 => self.0[i].carry(51));
         Self(array!(i < 5 => {
             let (low_below, carry_below) = parts[(i + 4) % 5];
@@ -55,15 +55,80 @@ impl<L: IfmaLanes> Ifma25519<L> {
         }))
     }
 
-    /// Folds ten columns into five. Column k is `low[k] + 2 high[k]`.
-    #[inline(always)]
-    fn folded(low: &[L; 10], high: &[L; 10]) -> Self {
+    /// For a single ladder: more operations than [`Field25519::mul`], in shorter chains.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn mul_shallow(&self, other: &Self) -> Self {
+        let (mut once, mut twice) = ([L::ZERO; 10], [L::ZERO; 10]);
+        unroll!(ROW < 5 => {
+            unroll!(PLACE < 5 => {
+                // From the top: those columns have the longest way to go.
+                let (i, j) = (4 - ROW, 4 - PLACE);
+                twice[i + j + 1] = twice[i + j + 1].add_high(self.0[i], other.0[j]);
+                once[i + j] = once[i + j].add_low(self.0[i], other.0[j]);
+            });
+        });
         Self(array!(k < 5 => {
-            let top = low[k + 5].add(high[k + 5].add(high[k + 5]).pinned()).pinned();
-            // 19 top + 2 high = top + 2 (8 top + top + high).
-            let half = top.add(high[k]).add(top.shl(3).pinned()).pinned();
-            low[k].add(top).pinned().add(half.add(half).pinned())
+            let top = once[k + 5].add(doubled(twice[k + 5])).pinned();
+            let half = top.add(twice[k]).add(top.shl(3).pinned()).pinned();
+            once[k].add(top).pinned().add(doubled(half))
         }))
+    }
+}
+
+#[inline(always)]
+fn doubled<L: IfmaLanes>(value: L) -> L {
+    value.add(value).pinned()
+}
+
+/// The halves of the 25 limb products, by column. The multiplier splits at bit 52, so a high half
+/// counts double in the next column; in a square, so does a product of different limbs.
+struct Terms<'a, L, const SQUARE: bool>(&'a [L; 5], &'a [L; 5]);
+
+impl<L: IfmaLanes, const SQUARE: bool> Terms<'_, L, SQUARE> {
+    /// Adds to `sum` the halves that count `times` times in `column`.
+    #[inline(always)]
+    fn add(&self, times: u32, column: usize, mut sum: L) -> L {
+        unroll!(TURN < 5 => {
+            unroll!(HIGH < 2 => {
+                // Limb 0 comes last, because its carry takes longest.
+                let i = 4 - TURN;
+                let j = column.wrapping_sub(i + HIGH);
+                let counts = 1 << (HIGH + usize::from(SQUARE && i < j));
+                if j < 5 && (!SQUARE || i <= j) && counts == times {
+                    let (left, right) = (self.0[i], self.1[j]);
+                    sum = match HIGH {
+                        0 => sum.add_low(left, right),
+                        _ => sum.add_high(left, right),
+                    };
+                }
+            });
+        });
+        sum
+    }
+
+    #[inline(always)]
+    fn once(&self, column: usize, sum: L) -> L {
+        self.add(1, column, sum)
+    }
+
+    /// The terms that count twice or, doubled, four times.
+    #[inline(always)]
+    fn twice(&self, column: usize, sum: L) -> L {
+        if SQUARE && (2..9).contains(&column) {
+            let fourfold = self.add(4, column, L::ZERO);
+            self.add(2, column, sum.add(fourfold.add(fourfold)))
+        } else {
+            self.add(2, column, sum)
+        }
+    }
+
+    /// Each partial sum starts the next chain of multiply-adds, which saves the additions.
+    #[inline(always)]
+    fn reduced(&self) -> Ifma25519<L> {
+        let top = array!(k < 5 => self.once(k + 5, doubled(self.twice(k + 5, L::ZERO))));
+        // 19 top = 2 (8 top + top) + top.
+        let half = array!(k < 5 => self.twice(k, top[k].shl(3).pinned().add(top[k]).pinned()));
+        Ifma25519(array!(k < 5 => self.once(k, doubled(half[k]).add(top[k]))))
     }
 }
 
@@ -108,48 +173,19 @@ impl<L: IfmaLanes> Field25519 for Ifma25519<L> {
 
     #[cfg_attr(optimized, inline(always))]
     fn mul(left: &Self, right: &Self) -> Self {
-        let (mut low, mut high) = ([L::splat(0); 10], [L::splat(0); 10]);
-        unroll!(row < 5 => {
-            unroll!(place < 5 => {
-                // From the top: those columns have the longest way to go.
-                let (i, j) = (4 - row, 4 - place);
-                high[i + j + 1] = high[i + j + 1].add_high(left.0[i], right.0[j]);
-                low[i + j] = low[i + j].add_low(left.0[i], right.0[j]);
-            });
-        });
-        Self::folded(&low, &high)
+        Terms::<L, false>(&left.0, &right.0).reduced()
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn square(factor: &Self) -> Self {
-        let limbs = &factor.0;
-        // A column is `once + 2 twice + 4 fourfold`.
-        let [mut once, mut twice, mut fourfold] = [[L::splat(0); 10]; 3];
-        unroll!(i < 5 => {
-            unroll!(j < 5 => {
-                if i < j {
-                    fourfold[i + j + 1] = fourfold[i + j + 1].add_high(limbs[i], limbs[j]);
-                }
-            });
-        });
-        unroll!(k < 10 => { twice[k] = fourfold[k].add(fourfold[k]); });
-        unroll!(i < 5 => {
-            once[2 * i] = once[2 * i].add_low(limbs[i], limbs[i]);
-            twice[2 * i + 1] = twice[2 * i + 1].add_high(limbs[i], limbs[i]);
-            unroll!(j < 5 => {
-                if i < j {
-                    twice[i + j] = twice[i + j].add_low(limbs[i], limbs[j]);
-                }
-            });
-        });
-        Self::folded(&once, &twice)
+        Terms::<L, true>(&factor.0, &factor.0).reduced()
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn add_multiple(&self, factor: &Self, small: u32) -> Self {
         let small = L::splat(small.into());
         Self(array!(i < 5 => {
-            let high = L::splat(0).add_high(factor.0[(i + 4) % 5], small);
+            let high = L::ZERO.add_high(factor.0[(i + 4) % 5], small);
             let sum = self.0[i].add_low(factor.0[i], small);
             if i == 0 { sum.add_low(high, L::splat(38)) } else { sum.add(high.add(high)) }
         }))

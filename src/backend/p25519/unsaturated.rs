@@ -29,7 +29,7 @@ impl<L: WideningLanes, const N: usize> Field25519 for Unsaturated<L, 255, N> {
 
     #[cfg_attr(optimized, inline(always))]
     fn load(words: &Limbs51<L::Word>) -> Self {
-        let mut limbs = [L::splat(0); N];
+        let mut limbs = [L::ZERO; N];
         unroll!(i < N => {
             limbs[i] = L::from_word(match (N, i % 2) {
                 (5, _) => words[i % 5],

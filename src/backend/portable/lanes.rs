@@ -52,6 +52,7 @@ macro_rules! one_lane {
 
         impl IntLanes for $int {
             const COUNT: usize = 1;
+            const ZERO: Self = 0;
             type Mask = Mask;
 
             #[inline(always)]

@@ -37,7 +37,7 @@ impl Select<Mask> for Avx {
 impl FloatLanes for Avx {
     #[inline(always)]
     fn splat(value: f64) -> Self {
-        Self(avx!(_mm256_set1_pd(value)))
+        Self(avx!(_mm256_set_pd(value, value, value, value)))
     }
 
     #[inline(always)]

@@ -43,11 +43,13 @@ impl Select<Self> for Avx2 {
 
 impl IntLanes for Avx2 {
     const COUNT: usize = 4;
+    // SAFETY: every bit pattern is a valid vector.
+    const ZERO: Self = Self(unsafe { core::mem::zeroed() });
     type Mask = Self;
 
     #[inline(always)]
     fn splat(value: u64) -> Self {
-        Self::load(&[value; _])
+        Self::load(&array!(_lane < 8 => value))
     }
 
     #[inline(always)]
@@ -86,7 +88,7 @@ impl IntLanes for Avx2 {
 
     #[inline(always)]
     fn mask(self) -> Self {
-        Self::splat(0).sub(self.carry(1).0).pinned()
+        Self::ZERO.sub(self.carry(1).0).pinned()
     }
 
     #[inline(always)]
@@ -97,11 +99,6 @@ impl IntLanes for Avx2 {
     #[inline(always)]
     fn in_order(self) -> Self {
         avx2!(ordered(self.0))
-    }
-
-    #[inline(always)]
-    fn called<R>(work: impl FnOnce() -> R) -> R {
-        work()
     }
 
     #[inline(always)]
@@ -123,6 +120,12 @@ impl WideningLanes for Avx2 {
     #[inline(always)]
     fn mul_narrow(self, constant: u32) -> Self {
         self.mul_wide(Self::splat(constant.into()).pinned())
+    }
+
+    /// A call would copy its operands, which costs a third of the speed.
+    #[inline(always)]
+    fn long_product<R>(product: impl FnOnce() -> R) -> R {
+        product()
     }
 
     #[inline(always)]

@@ -35,11 +35,13 @@ impl Select<Self> for Avx512 {
 
 impl IntLanes for Avx512 {
     const COUNT: usize = 8;
+    // SAFETY: every bit pattern is a valid vector.
+    const ZERO: Self = Self(unsafe { core::mem::zeroed() });
     type Mask = Self;
 
     #[inline(always)]
     fn splat(value: u64) -> Self {
-        Self::load(&[value; _])
+        Self::load(&array!(_lane < 8 => value))
     }
 
     #[inline(always)]
@@ -77,7 +79,7 @@ impl IntLanes for Avx512 {
 
     #[inline(always)]
     fn mask(self) -> Self {
-        Self::splat(0).sub(self.carry(1).0).pinned()
+        Self::ZERO.sub(self.carry(1).0).pinned()
     }
 
     #[inline(always)]

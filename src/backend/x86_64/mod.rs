@@ -47,7 +47,7 @@ pub static X25519_AVX2: Entry<X25519Kernels> = Entry {
                 single: montgomery_across::ladder::<avx2::Avx2>,
                 group: montgomery::ladders::<Avx2Field25519>,
                 lanes: 4,
-                pays_from: 2,
+                pays_from: 3,
             }
         ),
         #[cfg(feature = "precomputed-tables")]
@@ -61,6 +61,20 @@ pub static X25519_AVX2: Entry<X25519Kernels> = Entry {
             }
         ),
         encode: Encoders::montgomery::<Native25519>(),
+    },
+};
+
+/// AVX2 with the single ladder of ADX, which is a little faster than the four-way one.
+#[cfg(feature = "asm")]
+pub static X25519_AVX2_ADX: Entry<X25519Kernels> = Entry {
+    name: "avx2-adx",
+    needs: cpu::AVX2.with(cpu::BMI2_ADX),
+    kernels: X25519Kernels {
+        ladder: super::kernels::Multiplication {
+            single: X25519_ADX.kernels.ladder.single,
+            group: X25519_AVX2.kernels.ladder.group,
+        },
+        ..X25519_AVX2.kernels
     },
 };
 

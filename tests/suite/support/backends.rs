@@ -6,12 +6,19 @@ use lanecurve::internals::engine::{Engine, Scheme};
 use lanecurve::internals::kernels::{KummerKernels, X25519Kernels};
 use lanecurve::{kummer, x25519};
 
+/// Slow emulators set `LANECURVE_ONLY_BACKEND`; the rest are then reported as skipped.
+pub fn is_wanted(name: &str) -> bool {
+    std::env::var("LANECURVE_ONLY_BACKEND").ok().is_none_or(|only| only == name)
+}
+
 pub fn x25519() -> Vec<x25519::Backend> {
-    x25519::Backend::available().chain([Engine::<X25519Kernels>::IFMA_MODEL.into()]).collect()
+    let all = x25519::Backend::available().chain([Engine::<X25519Kernels>::IFMA_MODEL.into()]);
+    all.filter(|backend| is_wanted(backend.name())).collect()
 }
 
 pub fn kummer() -> Vec<kummer::Backend> {
-    kummer::Backend::available().chain([Engine::<KummerKernels>::IFMA_MODEL.into()]).collect()
+    let all = kummer::Backend::available().chain([Engine::<KummerKernels>::IFMA_MODEL.into()]);
+    all.filter(|backend| is_wanted(backend.name())).collect()
 }
 
 fn report<K: Scheme>(scheme: &str, ran: Vec<&str>) {
@@ -21,7 +28,7 @@ fn report<K: Scheme>(scheme: &str, ran: Vec<&str>) {
     let line = format!("\n{scheme} backends ran: {}; skipped: {skipped}\n", ran.join(", "));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 
-    assert!(ran.contains(&"portable64") && ran.contains(&"portable32"));
+    assert!(!ran.is_empty());
     if let Ok(required) = std::env::var("LANECURVE_REQUIRE_BACKEND") {
         assert!(ran.contains(&required.as_str()), "{required} cannot run {scheme} here");
     }

@@ -35,13 +35,13 @@ macro_rules! mul_add {
     };
 }
 
-/// Adds `a` times the word of `b` at `$offset` to four columns, and starts a fifth.
+/// Adds `a` times the word in `$c4` to four columns, and starts a fifth in its place.
 macro_rules! row {
-    ($offset:literal, $c0:literal, $c1:literal, $c2:literal, $c3:literal, $c4:literal) => {
+    ($c0:literal, $c1:literal, $c2:literal, $c3:literal, $c4:literal) => {
         concat!(
-            "mov rdx, [{b} + ",
-            $offset,
-            "]\n",
+            "mov rdx, {",
+            $c4,
+            "}\n",
             "xor {",
             $c4,
             ":e}, {",
@@ -100,6 +100,15 @@ macro_rules! reduce {
     };
 }
 
+impl Adx25519 {
+    /// A copy for the assembly to point at. If the original had an address, the compiler would move
+    /// it about with wide loads, which stall behind the narrow stores that wrote it.
+    #[inline(always)]
+    fn in_memory(&self) -> [u64; 4] {
+        array!(i < 4 => self.0[i])
+    }
+}
+
 impl Field25519 for Adx25519 {
     type Word = u64;
     type Factor = Self;
@@ -151,21 +160,23 @@ impl Field25519 for Adx25519 {
     #[inline(always)]
     fn add(&self, other: &Self) -> Self {
         let [mut r0, mut r1, mut r2, mut r3] = self.0;
+        let [b0, b1, b2, b3] = other.0;
         // SAFETY: see the parent module.
         unsafe {
             asm!(
-                "add {r0}, [{b}]",
-                "adc {r1}, [{b} + 8]",
-                "adc {r2}, [{b} + 16]",
-                "adc {r3}, [{b} + 24]",
+                "add {r0}, {b0}",
+                "adc {r1}, {b1}",
+                "adc {r2}, {b2}",
+                "adc {r3}, {b3}",
                 "cmovc {wrap}, {thirty_eight}",
                 "add {r0}, {wrap}",
                 "adc {r1}, 0",
                 "adc {r2}, 0",
                 "adc {r3}, 0",
                 r0 = inout(reg) r0, r1 = inout(reg) r1, r2 = inout(reg) r2, r3 = inout(reg) r3,
-                b = in(reg) &other.0, wrap = inout(reg) 0u64 => _, thirty_eight = in(reg) 38u64,
-                options(pure, readonly, nostack),
+                b0 = in(reg) b0, b1 = in(reg) b1, b2 = in(reg) b2, b3 = in(reg) b3,
+                wrap = inout(reg) 0u64 => _, thirty_eight = in(reg) 38u64,
+                options(pure, nomem, nostack),
             );
         }
         Self([r0, r1, r2, r3])
@@ -175,21 +186,23 @@ impl Field25519 for Adx25519 {
     #[inline(always)]
     fn sub(&self, other: &Self) -> Self {
         let [mut r0, mut r1, mut r2, mut r3] = self.0;
+        let [b0, b1, b2, b3] = other.0;
         // SAFETY: see the parent module.
         unsafe {
             asm!(
-                "sub {r0}, [{b}]",
-                "sbb {r1}, [{b} + 8]",
-                "sbb {r2}, [{b} + 16]",
-                "sbb {r3}, [{b} + 24]",
+                "sub {r0}, {b0}",
+                "sbb {r1}, {b1}",
+                "sbb {r2}, {b2}",
+                "sbb {r3}, {b3}",
                 "cmovc {wrap}, {thirty_eight}",
                 "sub {r0}, {wrap}",
                 "sbb {r1}, 0",
                 "sbb {r2}, 0",
                 "sbb {r3}, 0",
                 r0 = inout(reg) r0, r1 = inout(reg) r1, r2 = inout(reg) r2, r3 = inout(reg) r3,
-                b = in(reg) &other.0, wrap = inout(reg) 0u64 => _, thirty_eight = in(reg) 38u64,
-                options(pure, readonly, nostack),
+                b0 = in(reg) b0, b1 = in(reg) b1, b2 = in(reg) b2, b3 = in(reg) b3,
+                wrap = inout(reg) 0u64 => _, thirty_eight = in(reg) 38u64,
+                options(pure, nomem, nostack),
             );
         }
         Self([r0, r1, r2, r3])
@@ -201,7 +214,6 @@ impl Field25519 for Adx25519 {
         // SAFETY: see the parent module.
         unsafe {
             asm!(
-                "mov rdx, [{b}]",
                 "mulx {r1}, {r0}, [{a}]",
                 "mulx {r2}, {low}, [{a} + 8]",
                 "add {r1}, {low}",
@@ -210,14 +222,15 @@ impl Field25519 for Adx25519 {
                 "mulx {r4}, {low}, [{a} + 24]",
                 "adc {r3}, {low}",
                 "adc {r4}, 0",
-                row!(8, "r1", "r2", "r3", "r4", "r5"),
-                row!(16, "r2", "r3", "r4", "r5", "r6"),
-                row!(24, "r3", "r4", "r5", "r6", "r7"),
+                row!("r1", "r2", "r3", "r4", "r5"),
+                row!("r2", "r3", "r4", "r5", "r6"),
+                row!("r3", "r4", "r5", "r6", "r7"),
                 reduce!(),
-                a = in(reg) &left.0, b = in(reg) &right.0,
+                a = in(reg) &right.in_memory(), inout("rdx") left.0[0] => _,
+                r5 = inout(reg) left.0[1] => _, r6 = inout(reg) left.0[2] => _,
+                r7 = inout(reg) left.0[3] => _,
                 r0 = out(reg) r0, r1 = out(reg) r1, r2 = out(reg) r2, r3 = out(reg) r3,
-                r4 = out(reg) _, r5 = out(reg) _, r6 = out(reg) _, r7 = out(reg) _,
-                low = out(reg) _, high = out(reg) _, out("rdx") _,
+                r4 = out(reg) _, low = out(reg) _, high = out(reg) _,
                 options(pure, readonly, nostack),
             );
         }
@@ -230,56 +243,59 @@ impl Field25519 for Adx25519 {
         // SAFETY: see the parent module.
         unsafe {
             asm!(
-                // The six products of different words.
-                "mov rdx, [{a}]",
-                "mulx {r2}, {r1}, [{a} + 8]",
-                "mulx {r3}, {low}, [{a} + 16]",
-                "xor {r7:e}, {r7:e}",
+                // The six products of different words. Words 0 and 3 arrive in r0 and r7.
+                "mov rdx, {r0}",
+                "mulx {r2}, {r1}, {a1}",
+                "mulx {r3}, {low}, {a2}",
+                "xor {high:e}, {high:e}",
                 "adcx {r2}, {low}",
-                "mulx {r4}, {low}, [{a} + 24]",
+                "mulx {r4}, {low}, {r7}",
                 "adcx {r3}, {low}",
-                "mov rdx, [{a} + 8]",
-                "mulx {high}, {low}, [{a} + 16]",
+                "mov rdx, {a1}",
+                "mulx {high}, {low}, {a2}",
                 "adox {r3}, {low}",
                 "adox {r4}, {high}",
-                "mov rdx, [{a} + 24]",
-                "mulx {r5}, {low}, [{a} + 8]",
+                "mov rdx, {r7}",
+                "mulx {r5}, {low}, {a1}",
                 "adcx {r4}, {low}",
-                "mulx {r6}, {low}, [{a} + 16]",
+                "mulx {r6}, {low}, {a2}",
                 "adcx {r5}, {low}",
-                "adox {r5}, {r7}",
-                "adcx {r6}, {r7}",
-                "adox {r6}, {r7}",
+                "mov {low:e}, 0",
+                "adox {r5}, {low}",
+                "adcx {r6}, {low}",
+                "adox {r6}, {low}",
                 // One chain doubles them while the other adds the four squares.
-                "xor {r7:e}, {r7:e}",
-                "mov rdx, [{a}]",
+                "xor {low:e}, {low:e}",
+                "mov rdx, {r0}",
                 "mulx {high}, {r0}, rdx",
                 "adcx {r1}, {r1}",
                 "adox {r1}, {high}",
-                "mov rdx, [{a} + 8]",
+                "mov rdx, {a1}",
                 "mulx {high}, {low}, rdx",
                 "adcx {r2}, {r2}",
                 "adox {r2}, {low}",
                 "adcx {r3}, {r3}",
                 "adox {r3}, {high}",
-                "mov rdx, [{a} + 16]",
+                "mov rdx, {a2}",
                 "mulx {high}, {low}, rdx",
                 "adcx {r4}, {r4}",
                 "adox {r4}, {low}",
                 "adcx {r5}, {r5}",
                 "adox {r5}, {high}",
-                "mov rdx, [{a} + 24]",
-                "mulx {high}, {low}, rdx",
+                "mov rdx, {r7}",
+                "mulx {r7}, {low}, rdx",
+                "mov {high:e}, 0",
                 "adcx {r6}, {r6}",
                 "adox {r6}, {low}",
-                "adcx {r7}, {r7}",
+                "adcx {r7}, {high}",
                 "adox {r7}, {high}",
                 reduce!(),
-                a = in(reg) &factor.0,
-                r0 = out(reg) r0, r1 = out(reg) r1, r2 = out(reg) r2, r3 = out(reg) r3,
-                r4 = out(reg) _, r5 = out(reg) _, r6 = out(reg) _, r7 = out(reg) _,
+                r0 = inout(reg) factor.0[0] => r0, a1 = inout(reg) factor.0[1] => _,
+                a2 = inout(reg) factor.0[2] => _, r7 = inout(reg) factor.0[3] => _,
+                r1 = out(reg) r1, r2 = out(reg) r2, r3 = out(reg) r3,
+                r4 = out(reg) _, r5 = out(reg) _, r6 = out(reg) _,
                 low = out(reg) _, high = out(reg) _, out("rdx") _,
-                options(pure, readonly, nostack),
+                options(pure, nomem, nostack),
             );
         }
         Self([r0, r1, r2, r3])
@@ -288,20 +304,22 @@ impl Field25519 for Adx25519 {
     #[inline(always)]
     fn add_multiple(&self, factor: &Self, small: u32) -> Self {
         let [mut r0, mut r1, mut r2, mut r3] = self.0;
+        let [b0, b1, b2, b3] = factor.0;
         // SAFETY: see the parent module.
         unsafe {
             asm!(
                 "xor {top:e}, {top:e}",
-                mul_add!("[{a}]", "r0", "r1"),
-                mul_add!("[{a} + 8]", "r1", "r2"),
-                mul_add!("[{a} + 16]", "r2", "r3"),
-                mul_add!("[{a} + 24]", "r3", "top"),
+                mul_add!("{b0}", "r0", "r1"),
+                mul_add!("{b1}", "r1", "r2"),
+                mul_add!("{b2}", "r2", "r3"),
+                mul_add!("{b3}", "r3", "top"),
                 "adc {top}, 0",
                 fold_top!("top"),
-                a = in(reg) &factor.0, in("rdx") u64::from(small),
+                b0 = in(reg) b0, b1 = in(reg) b1, b2 = in(reg) b2, b3 = in(reg) b3,
+                in("rdx") u64::from(small),
                 r0 = inout(reg) r0, r1 = inout(reg) r1, r2 = inout(reg) r2, r3 = inout(reg) r3,
                 top = out(reg) _, low = out(reg) _, high = out(reg) _,
-                options(pure, readonly, nostack),
+                options(pure, nomem, nostack),
             );
         }
         Self([r0, r1, r2, r3])
@@ -312,17 +330,19 @@ impl Select<Mask> for Adx25519 {
     #[inline(always)]
     fn select(mask: Mask, if_clear: &Self, if_set: &Self) -> Self {
         let [mut r0, mut r1, mut r2, mut r3] = if_clear.0;
-        // SAFETY: see the parent module. `cmov` reads its memory operand either way.
+        let [b0, b1, b2, b3] = if_set.0;
+        // SAFETY: see the parent module.
         unsafe {
             asm!(
                 "test {mask}, {mask}",
-                "cmovnz {r0}, [{b}]",
-                "cmovnz {r1}, [{b} + 8]",
-                "cmovnz {r2}, [{b} + 16]",
-                "cmovnz {r3}, [{b} + 24]",
+                "cmovnz {r0}, {b0}",
+                "cmovnz {r1}, {b1}",
+                "cmovnz {r2}, {b2}",
+                "cmovnz {r3}, {b3}",
                 r0 = inout(reg) r0, r1 = inout(reg) r1, r2 = inout(reg) r2, r3 = inout(reg) r3,
-                b = in(reg) &if_set.0, mask = in(reg) mask.word(),
-                options(pure, readonly, nostack),
+                b0 = in(reg) b0, b1 = in(reg) b1, b2 = in(reg) b2, b3 = in(reg) b3,
+                mask = in(reg) mask.word(),
+                options(pure, nomem, nostack),
             );
         }
         Self([r0, r1, r2, r3])
