@@ -72,7 +72,7 @@ impl<L: FloatLanes> Doubles<L> {
     /// Leaves the even limbs uncarried: the transform that follows joins each to the next.
     #[inline(always)]
     fn scale(&self, [a, b, c, d]: [i32; 4]) -> Self {
-        let constants = L::load([a, b, -c, d]);
+        let constants = L::constants([a, b, -c, d]);
         Self(array!(i < 6 => self.0[i].mul(constants))).carried(ODD_LIMBS)
     }
 }

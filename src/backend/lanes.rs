@@ -44,6 +44,12 @@ pub trait IntLanes: Select<Self::Mask> {
     /// Set in the lanes whose lowest bit is set. The optimiser cannot see through it.
     fn mask(self) -> Self::Mask;
 
+    /// Like `load`, but the bounds check may rely on the values.
+    #[inline(always)]
+    fn constants(values: &PerLane<u64>) -> Self {
+        Self::load(values)
+    }
+
     /// Stops the optimiser from rearranging the arithmetic around this value.
     #[inline(always)]
     fn pinned(self) -> Self {
@@ -101,6 +107,7 @@ pub trait WideningLanes: IntLanes {
 #[cfg(any(x86_backends, feature = "internals"))]
 pub trait FloatLanes: Select<super::portable::Mask> {
     fn splat(value: f64) -> Self;
+    /// Values are below 2^22 in size.
     fn load(values: [i32; 4]) -> Self;
     fn store(self) -> [i32; 4];
     fn add(self, other: Self) -> Self;
@@ -116,12 +123,20 @@ pub trait FloatLanes: Select<super::portable::Mask> {
     fn swap_neighbours(self) -> Self;
     /// (2, 3, 0, 1).
     fn swap_halves(self) -> Self;
+
+    /// Like `load`, but the bounds check may rely on the values.
+    #[inline(always)]
+    fn constants(values: [i32; 4]) -> Self {
+        Self::load(values)
+    }
 }
 
 /// Moves data between lanes.
 pub trait Shuffle<Index>: Copy {
     /// Lane `i` takes the lane that lane `i` of `from` names. `from` may be secret.
     fn permute(self, from: Index) -> Self;
+    /// Exchanges lanes that are `distance` apart, for a constant power of two.
+    fn exchanged(self, distance: usize) -> Self;
     /// Takes `if_set` in the lanes whose bit is set in the public constant `lanes`.
     fn blend(lanes: u8, if_clear: Self, if_set: Self) -> Self;
 }
@@ -131,6 +146,13 @@ impl<Index: Copy, T: Shuffle<Index>, const N: usize> Shuffle<Index> for [T; N] {
     fn permute(mut self, from: Index) -> Self {
         const { assert!(N <= 10) };
         unroll!(i < N => { self[i] = self[i].permute(from); });
+        self
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn exchanged(mut self, distance: usize) -> Self {
+        const { assert!(N <= 10) };
+        unroll!(i < N => { self[i] = self[i].exchanged(distance); });
         self
     }
 
@@ -145,7 +167,7 @@ impl<Index: Copy, T: Shuffle<Index>, const N: usize> Shuffle<Index> for [T; N] {
 /// The permutation that exchanges lanes `distance` apart, for a power of two.
 #[inline(always)]
 pub fn exchange<L: IntLanes>(distance: usize) -> L {
-    L::load(&array!(lane < 8 => (lane ^ distance) as u64))
+    L::constants(&array!(lane < 8 => (lane ^ distance) as u64))
 }
 
 /// Reads a table at a secret index by reading all of it.
@@ -156,6 +178,11 @@ pub trait LookupLanes: IntLanes {
     /// Prepares lanes that hold 0 to 7 for any number of look-ups.
     fn index(self) -> Self::Index;
     fn lookup(row: &[u64; 8], index: &Self::Index) -> Self;
+
+    #[inline(always)]
+    fn lookup_all(rows: &[[[u64; 8]; 5]; 3], index: &Self::Index) -> [[Self; 5]; 3] {
+        array!(i < 3 => array!(j < 5 => Self::lookup(&rows[i][j], index)))
+    }
 }
 
 /// The limbs of a field representation, with the contract that the bounds check proves.

@@ -218,6 +218,11 @@ impl<Index: Copy, L: Shuffle<Index>, const BITS: u32, const N: usize> Shuffle<In
     }
 
     #[inline(always)]
+    fn exchanged(self, distance: usize) -> Self {
+        Self(self.0.exchanged(distance))
+    }
+
+    #[inline(always)]
     fn blend(lanes: u8, if_clear: Self, if_set: Self) -> Self {
         Self(Shuffle::blend(lanes, if_clear.0, if_set.0))
     }

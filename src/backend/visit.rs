@@ -5,7 +5,7 @@ use super::formulas::kummer_layouts::Apart;
 use super::ifma::IfmaLanes;
 use super::ifma::model::ModelLanes;
 use super::ifma::{p127::Ifma127, p25519::Ifma25519};
-use super::lanes::Limbs;
+use super::lanes::{Limbs, Shuffle, WideningLanes};
 use super::p127::Field127;
 use super::p25519::Field25519;
 use super::portable::{Narrow127, Narrow25519, Wide127, Wide25519};
@@ -30,6 +30,7 @@ pub trait Visitor {
     fn p127<F: Field127 + Limbs, E: Enable>(&mut self, backend: &str) {}
     fn kummer_layout<Q: Coordinates, E: Enable>(&mut self, backend: &str) {}
     /// For the single ladders that have a step of their own.
+    fn four_lanes<L: WideningLanes<Word = L> + Shuffle<L>, E: Enable>(&mut self, backend: &str) {}
     fn ifma_lanes<L: IfmaLanes, E: Enable>(&mut self, backend: &str) {}
 }
 

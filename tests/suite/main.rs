@@ -1,4 +1,15 @@
 //! The library's tests, in one executable so that the backends are linked once.
 
+mod batches;
+mod bounds;
+mod detection;
+mod field_types;
+mod fields;
 mod known_answers;
+mod kummer_keys;
+mod multiplications;
+mod points;
+mod stack;
+mod steps;
 mod support;
+mod x25519_keys;

@@ -120,9 +120,7 @@ where
     F: Field25519<Word: LookupLanes>,
 {
     let (index, positive) = decode(digits[window / 16].carry(4 * (window as u32 % 16)).1);
-    let rows = &WINDOWS[window].0;
-    let coordinates = array!(c < 3 => array!(i < 5 => F::Word::lookup(&rows[c][i], &index)));
-    Term { coordinates, positive }
+    Term { coordinates: F::Word::lookup_all(&WINDOWS[window].0, &index), positive }
 }
 
 /// One multiple in each lane.

@@ -47,12 +47,6 @@ pub trait Coordinates: Select<MaskOf<Self>> {
     fn scale_by_k(&self) -> Self;
     fn scale_by_c(&self) -> Self;
     fn mul_ratios(&self, ratios: &Self::Ratios) -> Self;
-
-    /// Transforms both of a ladder's points. A layout may share work between them.
-    #[inline(always)]
-    fn hadamard_both([first, second]: &[Self; 2], stage: Stage) -> [Self; 2] {
-        [first.hadamard(stage), second.hadamard(stage)]
-    }
 }
 
 /// What doubling and addition share. A ladder step interleaves two of these.
@@ -82,12 +76,13 @@ impl<Q: Coordinates> Ladder<Q> {
     /// Adds the two points, and doubles the sum where `choice` is set, the other point elsewhere.
     #[inline(always)]
     pub fn step(&mut self, choice: MaskOf<Q>) {
-        let [first, second] = Q::hadamard_both(&self.points, Stage::First);
+        let first = self.points[0].hadamard(Stage::First);
+        let second = self.points[1].hadamard(Stage::First);
         // Choosing only now lets the product start without waiting for it.
         let sum = first.mul(&second);
         let doubled = Q::select(choice, &first, &second).square();
-        let [sum, doubled] =
-            Q::hadamard_both(&[sum.scale_by_k(), doubled.scale_by_k()], Stage::Second);
+        let sum = sum.scale_by_k().hadamard(Stage::Second);
+        let doubled = doubled.scale_by_k().hadamard(Stage::Second);
         let (sum, doubled) = (sum.square(), doubled.square());
         let sum = sum.mul_ratios(&self.ratios);
         self.points = [doubled.scale_by_c(), sum];

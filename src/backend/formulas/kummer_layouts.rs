@@ -5,7 +5,7 @@
 //! cancels.
 
 use super::kummer::{C, Coordinates, K, Projective};
-use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle, exchange};
+use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle};
 use crate::backend::p127::{Field127, MaskOf, Stage, negate};
 
 #[inline(always)]
@@ -102,7 +102,7 @@ impl<F: Field127> Across<F> {
     #[inline(always)]
     fn scale(&self, constants: [i32; 4]) -> Self {
         let constants = array!(lane < 8 => constants[lane % 4].unsigned_abs().into());
-        Self(self.0.scale(F::Word::load(&constants)))
+        Self(self.0.scale(F::Word::constants(&constants)))
     }
 
     #[inline(always)]
@@ -135,8 +135,8 @@ impl<F: Field127 + Shuffle<F::Word>> Coordinates for Across<F> {
 
     #[cfg_attr(optimized, inline(always))]
     fn hadamard(&self, stage: Stage) -> Self {
-        let neighbour = self.0.permute(exchange(1));
-        let far_pair = self.0.add(&neighbour).permute(exchange(2));
+        let neighbour = self.0.exchanged(1);
+        let far_pair = self.0.add(&neighbour).exchanged(2);
         Self(neighbour.sub(&self.0).biased(stage).add(&far_pair).settled(stage))
     }
 

@@ -105,7 +105,9 @@ pub fn ladders<F: Field25519>(
 
 #[inline(always)]
 pub fn load_points<L: IntLanes>(points: &[[u8; 32]]) -> Limbs51<L> {
-    transposed(points, limbs_from_bytes)
+    let limbs: Limbs51<L> = transposed(points, limbs_from_bytes);
+    // This changes nothing, but it lets the bounds check see the limbs' size.
+    array!(i < 5 => limbs[i].carry(51).0)
 }
 
 #[inline(always)]

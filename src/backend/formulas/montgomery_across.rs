@@ -12,7 +12,7 @@
 
 use super::bits::{Bits, Choices};
 use super::montgomery::{A24, Projective, load_points, store_points};
-use crate::backend::lanes::{IntLanes, Shuffle, WideningLanes, exchange};
+use crate::backend::lanes::{IntLanes, Select, Shuffle, WideningLanes};
 use crate::backend::p25519::Field25519;
 use crate::backend::unsaturated::Unsaturated;
 
@@ -30,10 +30,10 @@ pub struct Ladder<L> {
 
 #[inline(always)]
 fn lanes<L: IntLanes>([a, b, c, d]: [u64; 4]) -> L {
-    L::load(&[a, b, c, d, 0, 0, 0, 0])
+    L::constants(&[a, b, c, d, 0, 0, 0, 0])
 }
 
-impl<L: WideningLanes<Word = L> + Shuffle<L>> Ladder<L> {
+impl<L: WideningLanes + Shuffle<L::Word>> Ladder<L> {
     /// Every lane of each argument holds the same.
     #[inline(always)]
     pub fn new(doubled: [Four<L>; 2], sum: [Four<L>; 2], u: Four<L>) -> Self {
@@ -47,13 +47,13 @@ impl<L: WideningLanes<Word = L> + Shuffle<L>> Ladder<L> {
     #[inline(always)]
     fn butterflies(pairs: &Four<L>, lanes: u8) -> Four<L> {
         let zero = Four::small(0);
-        let partners = Four::blend(lanes, zero, pairs.permute(exchange(1)));
+        let partners = Four::blend(lanes, zero, pairs.exchanged(1));
         Four::blend(ODD_LANES, *pairs, zero.sub(pairs)).sum(&partners)
     }
 
     #[inline(always)]
     fn arranged(four: &Four<L>, choice: L::Mask, if_clear: [u64; 4], if_set: [u64; 4]) -> Four<L> {
-        four.permute(L::select(choice, &lanes(if_clear), &lanes(if_set)))
+        four.permute(Select::select(choice, &lanes(if_clear), &lanes(if_set)))
     }
 
     #[inline(always)]
@@ -79,13 +79,13 @@ impl<L: WideningLanes<Word = L> + Shuffle<L>> Ladder<L> {
 }
 
 #[inline(always)]
-pub fn ladder<L: WideningLanes<Word = L> + Shuffle<L>>(
+pub fn ladder<L: WideningLanes + Shuffle<L::Word>>(
     scalars: &[[u8; 32]],
     points: &[[u8; 32]],
     bits: Bits,
     out: &mut [Projective],
 ) {
-    let choices: Choices<L> = Choices::new(&scalars[..1], bits);
+    let choices: Choices<L::Word> = Choices::new(&scalars[..1], bits);
     let (u, one) = (Four::<L>::load(&load_points(&points[..1])), Four::small(1));
     let mut ladder = Ladder::new([one, Four::small(0)], [u, one], u);
     for bit in (0..bits.steps().end).rev() {

@@ -33,7 +33,11 @@ impl<L: IfmaLanes> Ladder<L> {
     /// The permutation that puts the chosen point in lanes 0 to 3, and `upper` in the rest.
     #[inline(always)]
     fn choose(choice: L::Mask, [a, b, c, d]: [u64; 4]) -> L {
-        L::select(choice, &L::load(&[0, 1, 2, 3, a, b, c, d]), &L::load(&[4, 5, 6, 7, a, b, c, d]))
+        L::select(
+            choice,
+            &L::constants(&[0, 1, 2, 3, a, b, c, d]),
+            &L::constants(&[4, 5, 6, 7, a, b, c, d]),
+        )
     }
 
     #[inline(always)]

@@ -40,6 +40,11 @@ macro_rules! limbwise {
             }
 
             #[inline(always)]
+            fn exchanged(self, distance: usize) -> Self {
+                Self(self.0.exchanged(distance))
+            }
+
+            #[inline(always)]
             fn blend(lanes: u8, if_clear: Self, if_set: Self) -> Self {
                 Self(Shuffle::blend(lanes, if_clear.0, if_set.0))
             }

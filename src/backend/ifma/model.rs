@@ -6,7 +6,7 @@ use core::array::from_fn;
 
 use super::IfmaLanes;
 use crate::backend::engine::Features;
-use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle};
+use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle, exchange};
 
 super::entries!(X25519, KUMMER, "ifma-model", ModelLanes, Features::NONE);
 
@@ -77,6 +77,10 @@ impl Shuffle<Self> for ModelLanes {
     #[inline(never)]
     fn permute(self, from: Self) -> Self {
         Self(from.0.map(|lane| self.0[lane as usize]))
+    }
+
+    fn exchanged(self, distance: usize) -> Self {
+        self.permute(exchange(distance))
     }
 
     #[inline(never)]

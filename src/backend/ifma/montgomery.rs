@@ -19,7 +19,7 @@ use super::IfmaLanes;
 use super::p25519::Ifma25519;
 use crate::backend::formulas::bits::{Bits, Choices};
 use crate::backend::formulas::montgomery::{A24, Projective, butterfly, load_points, store_points};
-use crate::backend::lanes::{Shuffle, exchange};
+use crate::backend::lanes::Shuffle;
 use crate::backend::p25519::Field25519;
 
 const ODD_LANES: u8 = 0b1010_1010;
@@ -43,13 +43,13 @@ impl<L: IfmaLanes> Ladder<L> {
     /// has the even lane clear.
     #[inline(always)]
     fn butterflies(pairs: Ifma25519<L>, lanes: u8) -> Ifma25519<L> {
-        let partner = Shuffle::blend(lanes, Ifma25519::small(0), pairs.permute(exchange(1)));
+        let partner = Shuffle::blend(lanes, Ifma25519::small(0), pairs.exchanged(1));
         Shuffle::blend(ODD_LANES, pairs, pairs.uncarried_negative()).uncarried_sum(&partner)
     }
 
     #[inline(always)]
     fn arranged(&self, choice: L::Mask, if_clear: [u64; 8], if_set: [u64; 8]) -> Ifma25519<L> {
-        self.0.permute(L::select(choice, &L::load(&if_clear), &L::load(&if_set)))
+        self.0.permute(L::select(choice, &L::constants(&if_clear), &L::constants(&if_set)))
     }
 
     #[inline(always)]
@@ -59,8 +59,8 @@ impl<L: IfmaLanes> Ladder<L> {
         let middle = Self::butterflies(left.mul_shallow(&right), 0b1011_1110);
 
         let a24 = u64::from(A24);
-        let left = middle.carried_times(L::load(&[1, a24 - 1, 1, 1, 1, 1, 1, a24]));
-        let right = middle.factor().permute(L::load(&[0, 1, 2, 5, 2, 5, 6, 7]));
+        let left = middle.carried_times(L::constants(&[1, a24 - 1, 1, 1, 1, 1, 1, a24]));
+        let right = middle.factor().permute(L::constants(&[0, 1, 2, 5, 2, 5, 6, 7]));
         self.0 = Self::butterflies(left.mul_shallow(&right), u8::MAX).factor();
     }
 

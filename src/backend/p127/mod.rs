@@ -59,7 +59,7 @@ pub fn negate(value: u128) -> u128 {
 /// Bits `position .. position + width` of each value.
 #[inline(always)]
 pub fn load_limb<L: IntLanes>(values: &PerLane<u128>, position: u32, width: u32) -> L {
-    L::load(&array!(lane < 8 => (values[lane] >> position) as u64 & ((1 << width) - 1)))
+    L::load(&array!(lane < 8 => (values[lane] >> position) as u64)).carry(width).0
 }
 
 /// Adds a limb to each value.

@@ -155,8 +155,16 @@ impl crate::backend::lanes::LookupLanes for u64 {
 
     #[inline(always)]
     fn lookup(row: &[u64; 8], masks: &[u64; 8]) -> Self {
-        let mut found = 0;
-        unroll!(entry < 8 => { found |= row[entry] & masks[entry]; });
+        row.iter().zip(masks).fold(0, |found, (entry, mask)| found | entry & mask)
+    }
+
+    /// Inlined, this would be interleaved with the arithmetic and spilled.
+    #[inline(never)]
+    fn lookup_all(rows: &[[[u64; 8]; 5]; 3], masks: &[u64; 8]) -> [[Self; 5]; 3] {
+        let mut found = [[0; 5]; 3];
+        for (found, row) in found.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+            *found = Self::lookup(row, masks);
+        }
         found
     }
 }

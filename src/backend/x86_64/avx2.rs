@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle, WideningLanes};
+use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle, WideningLanes, exchange};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(__m256i);
@@ -34,6 +34,21 @@ fn ordered(mut value: __m256i) -> __m256i {
     value
 }
 
+/// Given the intrinsic, the compiler would pick `vpermq`, which takes twice as long on AMD cores.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn swap_halves(value: __m256i) -> __m256i {
+    let swapped: __m256i;
+    // SAFETY: one AVX2 instruction on the declared registers.
+    unsafe {
+        core::arch::asm!(
+            "vperm2i128 {0}, {1}, {1}, 1", lateout(ymm_reg) swapped, in(ymm_reg) value,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    swapped
+}
+
 impl Select<Self> for Avx2 {
     #[inline(always)]
     fn select(mask: Self, if_clear: &Self, if_set: &Self) -> Self {
@@ -49,7 +64,7 @@ impl IntLanes for Avx2 {
 
     #[inline(always)]
     fn splat(value: u64) -> Self {
-        Self::load(&array!(_lane < 8 => value))
+        avx2!(_mm256_broadcastq_epi64(_mm_cvtsi64_si128(value as i64)))
     }
 
     #[inline(always)]
@@ -160,6 +175,11 @@ impl Shuffle<Self> for Avx2 {
         // Lane i is made of the 32-bit halves 2i and 2i + 1.
         let halves = from.shl(1).add(from.shl(33)).add(Self::splat(1 << 32));
         avx2!(_mm256_permutevar8x32_epi32(self.0, halves.0))
+    }
+
+    #[inline(always)]
+    fn exchanged(self, distance: usize) -> Self {
+        if distance == 2 { avx2!(swap_halves(self.0)) } else { self.permute(exchange(distance)) }
     }
 
     #[inline(always)]

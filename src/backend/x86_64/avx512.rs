@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use crate::backend::ifma::IfmaLanes;
-use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle};
+use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle, exchange};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
@@ -41,7 +41,7 @@ impl IntLanes for Avx512 {
 
     #[inline(always)]
     fn splat(value: u64) -> Self {
-        Self::load(&array!(_lane < 8 => value))
+        avx512!(_mm512_broadcastq_epi64(_mm_cvtsi64_si128(value as i64)))
     }
 
     #[inline(always)]
@@ -92,6 +92,11 @@ impl Shuffle<Self> for Avx512 {
     #[inline(always)]
     fn permute(self, from: Self) -> Self {
         avx512!(_mm512_permutexvar_epi64(from.0, self.0))
+    }
+
+    #[inline(always)]
+    fn exchanged(self, distance: usize) -> Self {
+        self.permute(exchange(distance))
     }
 
     #[inline(always)]

@@ -33,6 +33,7 @@ pub fn backends(visitor: &mut impl Visitor) {
         enable!(Avx2, "avx2");
         visit::fields::<Avx2Field25519, Avx2Field127, Avx2>(visitor, "avx2");
         visitor.kummer_layout::<Across<Avx2Field127>, Avx2>("avx2-single");
+        visitor.four_lanes::<super::avx2::Avx2, Avx2>("avx2-single");
     }
     if features.contains(cpu::AVX) {
         enable!(Avx, "avx");

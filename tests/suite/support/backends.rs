@@ -4,11 +4,14 @@ use std::io::Write;
 
 use lanecurve::internals::engine::{Engine, Scheme};
 use lanecurve::internals::kernels::{KummerKernels, X25519Kernels};
+use lanecurve::internals::visit;
 use lanecurve::{kummer, x25519};
 
 /// Slow emulators set `LANECURVE_ONLY_BACKEND`; the rest are then reported as skipped.
 pub fn is_wanted(name: &str) -> bool {
-    std::env::var("LANECURVE_ONLY_BACKEND").ok().is_none_or(|only| only == name)
+    std::env::var("LANECURVE_ONLY_BACKEND")
+        .ok()
+        .is_none_or(|only| name.trim_end_matches("-single") == only)
 }
 
 pub fn x25519() -> Vec<x25519::Backend> {
@@ -19,6 +22,12 @@ pub fn x25519() -> Vec<x25519::Backend> {
 pub fn kummer() -> Vec<kummer::Backend> {
     let all = kummer::Backend::available().chain([Engine::<KummerKernels>::IFMA_MODEL.into()]);
     all.filter(|backend| is_wanted(backend.name())).collect()
+}
+
+/// Shows the visitor the lane types under those backends.
+pub fn visit(visitor: &mut impl visit::Visitor) {
+    visit::backends(visitor);
+    visit::ifma_model(visitor);
 }
 
 fn report<K: Scheme>(scheme: &str, ran: Vec<&str>) {

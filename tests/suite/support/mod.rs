@@ -1,2 +1,5 @@
 pub mod backends;
+pub mod intervals;
+pub mod model;
+pub mod random;
 pub mod vectors;

@@ -1,0 +1,68 @@
+//! Which backends a CPU is offered.
+
+use lanecurve::internals::engine::Engine;
+use lanecurve::internals::kernels::KummerKernels;
+use lanecurve::{Error, kummer, x25519};
+
+#[test]
+fn backends_are_listed_and_picked_by_name() {
+    assert_eq!(x25519::Backend::available().next(), Some(x25519::Backend::active()));
+    assert_eq!(kummer::Backend::available().next(), Some(kummer::Backend::active()));
+    for name in Engine::<KummerKernels>::built() {
+        let listed = kummer::Backend::available().find(|backend| backend.name() == name);
+        assert_eq!(kummer::Backend::by_name(name), listed.ok_or(Error::UnsupportedBackend));
+    }
+    assert_eq!(x25519::Backend::by_name("avx"), Err(Error::UnknownBackend));
+}
+
+#[cfg(x86_backends)]
+mod x86 {
+    use lanecurve::internals::cpu::{self, Cpu};
+    use lanecurve::internals::engine::Features;
+    use lanecurve::internals::kernels::X25519Kernels;
+
+    use super::*;
+
+    const SSE_4_2: u32 = 1 | 1 << 9 | 1 << 19 | 1 << 20;
+    const OSXSAVE: u32 = 1 << 27;
+    const AVX: u32 = SSE_4_2 | OSXSAVE | 1 << 28;
+    const FMA: u32 = AVX | 1 << 12 | 1 << 29;
+    const HASWELL: u32 = 1 << 5 | 1 << 8;
+    const BROADWELL: u32 = HASWELL | 1 << 19;
+    const SKYLAKE_X: u32 = BROADWELL | 1 << 16;
+    const ICE_LAKE: u32 = SKYLAKE_X | 1 << 21;
+
+    #[test]
+    #[rustfmt::skip]
+    fn each_cpu_and_operating_system_gets_the_right_defaults() {
+        let (adx, avx2_adx) = if cfg!(feature = "asm") { ("adx", "avx2-adx") } else { ("portable64", "avx2") };
+        let table = [
+            ("Nehalem",                  11, SSE_4_2,        0,         0x00, "portable64", "portable64"),
+            ("Sandy Bridge",             13, AVX,            0,         0x07, "portable64", "avx"),
+            ("Haswell",                  13, FMA,            HASWELL,   0x07, "avx2",       "avx2"),
+            ("Broadwell",                20, FMA,            BROADWELL, 0x07, avx2_adx,     "avx2"),
+            ("Skylake-X",                22, FMA,            SKYLAKE_X, 0xe7, avx2_adx,     "avx2"),
+            ("Ice Lake",                 27, FMA,            ICE_LAKE,  0xe7, "avx512ifma", "avx512ifma"),
+            ("OS saves no ZMM",          27, FMA,            ICE_LAKE,  0x07, avx2_adx,     "avx2"),
+            ("OS saves half of ZMM",     27, FMA,            ICE_LAKE,  0x67, avx2_adx,     "avx2"),
+            ("OS saves no YMM",          27, FMA,            ICE_LAKE,  0x03, adx,          adx),
+            ("XSAVE off",                27, FMA & !OSXSAVE, ICE_LAKE,  0xe7, adx,          adx),
+            ("AVX masked, AVX2 left",    27, SSE_4_2 | OSXSAVE, ICE_LAKE, 0xe7, adx,        adx),
+            ("FMA masked",               27, AVX,            ICE_LAKE,  0xe7, avx2_adx,     "avx2"),
+            ("leaf 7 is out of range",    6, FMA,            u32::MAX,  0xe7, "portable64", "avx"),
+        ];
+        for (name, highest_leaf, leaf_1_ecx, leaf_7_ebx, xcr0, x25519, kummer) in table {
+            let features = Cpu { highest_leaf, leaf_1_ecx, leaf_7_ebx, xcr0 }.features();
+            assert_eq!(Engine::<X25519Kernels>::names_with(features).next(), Some(x25519), "{name}");
+            assert_eq!(Engine::<KummerKernels>::names_with(features).next(), Some(kummer), "{name}");
+        }
+    }
+
+    #[test]
+    fn detection_agrees_with_the_standard_library() {
+        use std::is_x86_feature_detected as has;
+        let ours = [cpu::BMI2_ADX, cpu::AVX, cpu::AVX2, cpu::AVX512_IFMA];
+        let theirs = [has!("bmi2") && has!("adx"), has!("avx"), has!("avx2"), has!("avx512ifma")];
+        assert_eq!(ours.map(|feature| Features::detected().contains(feature)), theirs);
+    }
+}

@@ -1,0 +1,168 @@
+//! How much stack a call takes, and what it and its keys leave behind.
+
+use std::hint::black_box;
+use std::mem::MaybeUninit;
+
+use lanecurve::kummer::hazmat::Unchecked;
+use lanecurve::{kummer, x25519};
+
+use crate::support::backends;
+use crate::support::random::FixedRng;
+
+const AREA: usize = 64 << 10;
+const PAINT: u8 = 0xc5;
+
+/// Paints the stack, runs `call`, and returns that dead stack, deepest byte first.
+#[inline(never)]
+fn stack_after(call: &mut dyn FnMut()) -> Vec<u8> {
+    #[inline(never)]
+    fn paint() -> usize {
+        let mut area = [PAINT; AREA];
+        black_box(&mut area).as_ptr().expose_provenance()
+    }
+
+    let mut copy = vec![0; AREA];
+    let area: *const u8 = std::ptr::with_exposed_provenance(paint());
+    black_box(call)();
+    for (offset, byte) in copy.iter_mut().enumerate() {
+        // SAFETY: outside Rust's rules on purpose, but the memory is this thread's mapped stack.
+        *byte = unsafe { area.wrapping_add(offset).read_volatile() };
+    }
+    copy
+}
+
+type Call = Box<dyn FnMut(&[[u8; 32]])>;
+
+/// The raw calls, which take secrets by reference and write their results to the heap.
+fn raw_calls() -> Vec<(String, Call)> {
+    let mut calls: Vec<(String, Call)> = Vec::new();
+    for n in [1, 2, 9, 70] {
+        for backend in backends::x25519().into_iter().filter(|b| b.name() != "ifma-model") {
+            let (points, mut shared, mut public) =
+                (vec![[9; 32]; n], vec![[0; 32]; n], vec![[0; 32]; n]);
+            let ladder =
+                move |k: &[_]| backend.x25519_batch(&k[..n], &points, &mut shared).unwrap();
+            let base = move |k: &[_]| backend.x25519_base_batch(&k[..n], &mut public).unwrap();
+            calls.push((format!("{n} X25519 on {backend:?}"), Box::new(ladder)));
+            calls.push((format!("{n} public keys on {backend:?}"), Box::new(base)));
+        }
+        for backend in backends::kummer().into_iter().filter(|b| b.name() != "ifma-model") {
+            let (raw, mut out) = (Unchecked::new(backend), vec![[0; 48]; n]);
+            let ladder = move |k: &[_]| raw.scalar_mult_base_batch(&k[..n], &mut out).unwrap();
+            calls.push((format!("{n} Kummer on {backend:?}"), Box::new(ladder)));
+        }
+    }
+    calls
+}
+
+/// How many bytes of the dead stack depend on the secrets.
+fn residue(call: &mut Call) -> usize {
+    let mut scalars = vec![[0; 32]; 70];
+    let mut stacks = Vec::with_capacity(3);
+    // The first run may bind library symbols.
+    for byte in [0x11, 0x6b, 0xd2] {
+        scalars.fill([byte; 32]);
+        stacks.push(stack_after(&mut || call(&scalars)));
+    }
+    // The top of the area holds this test's own saved registers.
+    stacks[1].iter().zip(&stacks[2]).take(AREA - 384).filter(|(a, b)| a != b).count()
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "holds for release builds")]
+fn nothing_that_depends_on_a_secret_stays_on_the_stack() {
+    let left = raw_calls().into_iter().map(|(name, mut call)| (name, residue(&mut call)));
+    assert_eq!(left.filter(|(_, bytes)| *bytes > 0).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn control_a_copy_left_on_the_stack_is_found() {
+    let mut leaky: Call = Box::new(|scalars| _ = black_box(&[scalars[0]; 64]));
+    assert!(residue(&mut leaky) >= 1024);
+}
+
+fn depth(call: &mut dyn FnMut()) -> usize {
+    AREA - stack_after(call).iter().position(|byte| *byte != PAINT).unwrap()
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "holds for release builds")]
+fn a_call_takes_at_most_32_kib() {
+    let mut depths = Vec::new();
+    for (name, mut call) in raw_calls() {
+        depths.push((name, depth(&mut || call(&[[7; 32]; 70]))));
+    }
+    macro_rules! typed {
+        ($scheme:ident) => {
+            let secrets = vec![$scheme::StaticSecret::random(); 200];
+            let peers: Vec<_> = $scheme::public_key_batch(&secrets).collect();
+            for backend in backends::$scheme().into_iter().filter(|b| b.name() != "ifma-model") {
+                let mut call = || {
+                    let shared = backend.diffie_hellman_batch(&secrets, &peers).unwrap();
+                    assert_eq!(shared.flatten().count(), 200);
+                };
+                depths.push((
+                    format!("typed {} on {backend:?}", stringify!($scheme)),
+                    depth(&mut call),
+                ));
+            }
+        };
+    }
+    typed!(x25519);
+    typed!(kummer);
+    let (name, deepest) = depths.into_iter().max_by_key(|(_, depth)| *depth).unwrap();
+    println!("deepest: {deepest} bytes, {name}");
+    assert!(deepest <= 32 << 10, "{name} takes {deepest} bytes");
+}
+
+#[test]
+fn control_a_deep_call_is_measured() {
+    assert!(depth(&mut || _ = black_box(&[black_box(1u8); 40 << 10])) >= 40 << 10);
+}
+
+/// Whether the value's storage holds the eight bytes `marker`, before and after it is dropped.
+fn holds_before_and_after_drop<T>(value: T, marker: &[u8]) -> [bool; 2] {
+    let mut slot = Box::new(MaybeUninit::new(value));
+    let holds = |slot: &MaybeUninit<T>| {
+        // SAFETY: reads within the box. Padding is read too, which volatile reads tolerate.
+        let byte = |offset| unsafe { slot.as_ptr().cast::<u8>().add(offset).read_volatile() };
+        (0..size_of::<T>())
+            .map(byte)
+            .collect::<Vec<_>>()
+            .windows(8)
+            .any(|window| window == &marker[..8])
+    };
+    let before = holds(black_box(&slot));
+    // SAFETY: the slot holds a value, which is not used again.
+    unsafe { slot.assume_init_drop() };
+    [before, holds(black_box(&slot))]
+}
+
+#[test]
+fn secrets_are_wiped_on_drop() {
+    const SECRET: [u8; 32] = [0x6a; 32];
+    macro_rules! scheme {
+        ($scheme:ident) => {{
+            let stored = $scheme::StaticSecret::random_from_rng(&mut FixedRng(SECRET));
+            let peers = [$scheme::PublicKey::from(&stored); 3];
+            let mut half_read = $scheme::diffie_hellman_many(&stored, &peers);
+            let shared = half_read.next().unwrap().unwrap();
+            let marker = shared.to_bytes();
+            [
+                holds_before_and_after_drop(half_read, &marker),
+                holds_before_and_after_drop(shared, &marker),
+                holds_before_and_after_drop(stored, &SECRET),
+                holds_before_and_after_drop(
+                    $scheme::EphemeralSecret::random_from_rng(&mut FixedRng(SECRET)),
+                    &SECRET,
+                ),
+                holds_before_and_after_drop(
+                    $scheme::ReusableSecret::random_from_rng(&mut FixedRng(SECRET)),
+                    &SECRET,
+                ),
+            ]
+        }};
+    }
+    assert_eq!([scheme!(x25519), scheme!(kummer)], [[[true, false]; 5]; 2]);
+    assert_eq!(holds_before_and_after_drop(SECRET, &SECRET), [true, true], "the control");
+}
