@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::cargo;
+use crate::suite::{BACKEND_REPORT_TEST, Effort};
 pub use machine::run;
 
 /// A statically linked executable for the guest to run.
@@ -35,9 +36,8 @@ pub struct Options {
     /// Seconds after which to give up
     #[arg(long, default_value_t = 1800)]
     timeout: u64,
-    /// Cases for each property test
-    #[arg(long, default_value_t = 2)]
-    cases: u32,
+    #[command(flatten)]
+    effort: Effort,
     /// Run this static executable instead of the library's tests, and exit with its status
     #[arg(long, value_name = "EXE [ARGS]", num_args = 1.., allow_hyphen_values = true)]
     run: Vec<String>,
@@ -46,35 +46,50 @@ pub struct Options {
 pub fn main(options: Options) -> Result<()> {
     let limit = Duration::from_secs(options.timeout);
     let Some((executable, args)) = options.run.split_first() else {
-        return check(options.cases, limit);
+        return check(options.effort, limit);
     };
-    let env = test_environment(options.cases);
+    let env = test_environment(options.effort.cases);
     let job = Job { executable: executable.into(), args: args.to_vec(), env, quiet: false };
     std::process::exit(run(&[job], limit)?[0].status.into())
 }
 
+/// Only one backend runs: the others would be slow here, and Bochs 2.7 computes ADOX wrongly.
 fn test_environment(cases: u32) -> Vec<(&'static str, String)> {
-    vec![("PROPTEST_CASES", cases.to_string()), ("LANECURVE_REQUIRE_BACKEND", "avx512ifma".into())]
+    vec![
+        ("PROPTEST_CASES", cases.to_string()),
+        ("LANECURVE_REQUIRE_BACKEND", "avx512ifma".into()),
+        ("LANECURVE_ONLY_BACKEND", "avx512ifma".into()),
+    ]
 }
 
 /// Runs the library's tests in the guest.
-pub fn check(cases: u32, limit: Duration) -> Result<()> {
-    let jobs: Vec<_> = cargo::library_tests()?
+pub fn check(effort: Effort, limit: Duration) -> Result<()> {
+    let tests: Vec<_> = cargo::library_tests()?
         .into_iter()
         .map(|executable| Job {
             executable,
-            args: vec!["--nocapture".into()],
-            env: test_environment(cases),
+            args: effort.test_arguments(),
+            env: test_environment(effort.cases),
             quiet: false,
         })
         .collect();
-    let outcomes = run(&jobs, limit)?;
-    for (job, Outcome { status, .. }) in jobs.iter().zip(&outcomes) {
-        ensure!(*status == 0, "{} exited with {status}", job.executable.display());
+    let controls = tests.iter().map(|test| Job {
+        executable: test.executable.clone(),
+        args: vec![BACKEND_REPORT_TEST.into()],
+        env: vec![("LANECURVE_REQUIRE_BACKEND", "missing".into())],
+        quiet: true,
+    });
+    let outcomes = run(&tests.iter().cloned().chain(controls).collect::<Vec<_>>(), limit)?;
+    let (results, controls) = outcomes.split_at(tests.len());
+
+    for (test, Outcome { status, .. }) in tests.iter().zip(results) {
+        ensure!(*status == 0, "{} exited with {status}", test.executable.display());
     }
-    ensure!(
-        outcomes.iter().any(|outcome| outcome.output.contains("avx512ifma")),
-        "no test reported running avx512ifma"
-    );
+    for scheme in ["X25519", "Kummer"] {
+        let report = format!("{scheme} backends ran: avx512ifma");
+        ensure!(results.iter().any(|result| result.output.contains(&report)), "no `{report}`");
+    }
+    ensure!(controls.iter().any(|control| control.status != 0), "missed the control");
+    println!("control caught: the tests fail when they require a missing backend");
     Ok(())
 }

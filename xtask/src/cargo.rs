@@ -23,7 +23,9 @@ pub fn static_release(subcommand: &str, opt_level: &str) -> Result<Command> {
     let mut command = cargo();
     command
         .args([subcommand, "--quiet", "--release", "--target", X86_64_LINUX, "--target-dir"])
-        .arg(work_dir(&format!("static-O{opt_level}"))?)
+        .arg(work_dir("static")?)
+        // The tracer's decoder is not under test, and is slow to build again at each level.
+        .arg("--config=profile.release.package.iced-x86.opt-level=2")
         .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level)
         .env("RUSTFLAGS", "-C target-feature=+crt-static");
     Ok(command)

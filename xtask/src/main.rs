@@ -1,9 +1,12 @@
-//! Checks and generators that need more than `cargo test`.
+//! Checks and generators that need more than `cargo test`. docs/checks.md describes the checks.
 
 mod bochs;
 mod cargo;
+mod suite;
 mod tables;
 mod tool;
+
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -19,8 +22,14 @@ enum Task {
     },
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
         Task::Bochs(options) => bochs::main(options),
         Task::Tables { check } => tables::run(check),
     }

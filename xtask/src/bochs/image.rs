@@ -56,7 +56,7 @@ pub fn write(dir: &Path, kernel: &[u8], initramfs: &[u8]) -> Result<()> {
     disk.put(COMMAND_LINE, KERNEL_OPTIONS.join(" ").as_bytes());
 
     write_firmware(dir, pvh_entry(&elf)?, disk.end())?;
-    // Bochs infers the geometry from whole cylinders. A spare one lets the firmware read past the end.
+    // Bochs needs whole cylinders. A spare one lets the firmware read past the end.
     const CYLINDER: usize = 16 * 63 * 512;
     disk.0.resize(disk.0.len().next_multiple_of(CYLINDER) + CYLINDER, 0);
     Ok(fs::write(dir.join("disk.img"), disk.0)?)

@@ -15,7 +15,8 @@ use crate::tool::{require, work_dir};
 
 /// Boots an emulated Cannon Lake and runs the jobs in turn, showing their output as it comes.
 pub fn run(jobs: &[Job], limit: Duration) -> Result<Vec<Outcome>> {
-    let mut bochs = require("bochs", "bochs, bochs-term and vgabios")?;
+    require("bochs", "bochs, bochs-term and vgabios")?;
+    let mut bochs = require("setpriv", "util-linux")?;
     let dir = work_dir(&format!("bochs/run-{}", std::process::id()))?;
     image::write(&dir, &debian::kernel()?, &initramfs::build(jobs)?)?;
     fs::write(dir.join("bochsrc"), configuration())?;
@@ -24,7 +25,9 @@ pub fn run(jobs: &[Job], limit: Duration) -> Result<Vec<Outcome>> {
     File::create(dir.join("serial"))?;
     let log = File::create(dir.join("log"))?;
     bochs
-        .args(["-q", "-f", "bochsrc", "-rc", "debugger"])
+        // Bochs survives SIGTERM, and would spin for ever if this process were killed.
+        .args(["--pdeathsig", "KILL"])
+        .args(["bochs", "-q", "-f", "bochsrc", "-rc", "debugger"])
         .current_dir(&dir)
         .env("TERM", "vt100")
         .stdin(Stdio::null())

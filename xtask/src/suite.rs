@@ -1,0 +1,23 @@
+//! How much of the library's test suite to run in an emulator.
+
+/// The test that fails if the backend in `LANECURVE_REQUIRE_BACKEND` cannot run.
+pub const BACKEND_REPORT_TEST: &str = "names_those_that_ran";
+
+/// Parts of the names of the tests that chain thousands of multiplications.
+const LONG_TESTS: [&str; 2] = ["thousand", "supercop"];
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Effort {
+    /// Cases for each property test
+    #[arg(long, default_value_t = 2)]
+    pub cases: u32,
+    /// Also run the tests that chain thousands of multiplications
+    #[arg(long)]
+    pub long: bool,
+}
+
+impl Effort {
+    pub fn test_arguments(self) -> Vec<String> {
+        if self.long { Vec::new() } else { LONG_TESTS.map(|name| format!("--skip={name}")).into() }
+    }
+}
