@@ -2,9 +2,13 @@
 
 mod bochs;
 mod cargo;
+mod dudect;
+mod probe;
 mod suite;
 mod tables;
 mod tool;
+mod trace;
+mod valgrind;
 
 use std::process::ExitCode;
 
@@ -14,6 +18,12 @@ use clap::Parser;
 enum Task {
     /// Run the library's tests on an emulated CPU with AVX-512 IFMA
     Bochs(bochs::Options),
+    /// Look for branches and addresses that depend on a secret, with Valgrind
+    Valgrind(probe::Selection),
+    /// Compare instruction and address traces between secrets, and vet each instruction
+    Trace(probe::Selection),
+    /// Test statistically whether time depends on a secret on this machine
+    Dudect(dudect::Options),
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -31,6 +41,9 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Bochs(options) => bochs::main(options),
+        Task::Valgrind(selection) => valgrind::check(&selection),
+        Task::Trace(selection) => trace::check(&selection),
+        Task::Dudect(options) => dudect::check(options),
         Task::Tables { check } => tables::run(check),
     }
 }
