@@ -3,6 +3,7 @@
 mod bochs;
 mod cargo;
 mod dudect;
+mod fallback;
 mod probe;
 mod suite;
 mod tables;
@@ -24,6 +25,8 @@ enum Task {
     Trace(probe::Selection),
     /// Test statistically whether time depends on a secret on this machine
     Dudect(dudect::Options),
+    /// Check detection and answers on emulated older CPUs
+    Fallback,
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -44,6 +47,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Valgrind(selection) => valgrind::check(&selection),
         Task::Trace(selection) => trace::check(&selection),
         Task::Dudect(options) => dudect::check(options),
+        Task::Fallback => fallback::check(),
         Task::Tables { check } => tables::run(check),
     }
 }
