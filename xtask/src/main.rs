@@ -1,9 +1,11 @@
 //! Checks and generators that need more than `cargo test`. docs/checks.md describes the checks.
 
+mod abi;
 mod bochs;
 mod cargo;
 mod dudect;
 mod fallback;
+mod linking;
 mod probe;
 mod suite;
 mod tables;
@@ -27,6 +29,10 @@ enum Task {
     Dudect(dudect::Options),
     /// Check detection and answers on emulated older CPUs
     Fallback,
+    /// Check callee-saved registers and independence of MXCSR
+    Abi,
+    /// Check stack notes, relocations and symbols, with two versions in one program
+    Linking,
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -48,6 +54,8 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Trace(selection) => trace::check(&selection),
         Task::Dudect(options) => dudect::check(options),
         Task::Fallback => fallback::check(),
+        Task::Abi => abi::check(),
+        Task::Linking => linking::check(),
         Task::Tables { check } => tables::run(check),
     }
 }
