@@ -3,6 +3,7 @@
 mod abi;
 mod bochs;
 mod cargo;
+mod cross;
 mod dudect;
 mod fallback;
 mod linking;
@@ -33,6 +34,8 @@ enum Task {
     Abi,
     /// Check stack notes, relocations and symbols, with two versions in one program
     Linking,
+    /// Test on big-endian and 32-bit targets, and build for bare metal
+    Cross(cross::Options),
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -56,6 +59,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Fallback => fallback::check(),
         Task::Abi => abi::check(),
         Task::Linking => linking::check(),
+        Task::Cross(options) => cross::check(&options),
         Task::Tables { check } => tables::run(check),
     }
 }
