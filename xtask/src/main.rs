@@ -6,6 +6,7 @@ mod cargo;
 mod cross;
 mod dudect;
 mod fallback;
+mod full;
 mod linking;
 mod probe;
 mod suite;
@@ -36,6 +37,8 @@ enum Task {
     Linking,
     /// Test on big-endian and 32-bit targets, and build for bare metal
     Cross(cross::Options),
+    /// Run every check but dudect, with many cases
+    Full,
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -60,6 +63,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Abi => abi::check(),
         Task::Linking => linking::check(),
         Task::Cross(options) => cross::check(&options),
+        Task::Full => full::check(),
         Task::Tables { check } => tables::run(check),
     }
 }

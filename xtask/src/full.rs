@@ -1,0 +1,37 @@
+//! Every check that gives the same verdict on every machine, with many cases.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use crate::probe::Selection;
+use crate::suite::Effort;
+use crate::{abi, bochs, cross, fallback, linking, trace, valgrind};
+
+type Check = fn() -> Result<()>;
+
+const CHECKS: &[(&str, Check)] = &[
+    ("linking", linking::check),
+    ("fallback", fallback::check),
+    ("abi", abi::check),
+    ("valgrind", || valgrind::check(&Selection::default())),
+    ("trace", || trace::check(&Selection::default())),
+    ("cross", || {
+        cross::check(&cross::Options { effort: Effort { cases: 64, long: true }, target: None })
+    }),
+    ("bochs", || bochs::check(Effort { cases: 16, long: true }, Duration::from_secs(4 * 3600))),
+];
+
+/// Carries on after a failure, so that one long run reports them all.
+pub fn check() -> Result<()> {
+    let (mut summary, mut failures) = (String::new(), 0);
+    for (name, check) in CHECKS {
+        let start = Instant::now();
+        let verdict = check().map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into());
+        failures += usize::from(verdict != "ok");
+        summary += &format!("{name:<10} {:>5} s  {verdict}\n", start.elapsed().as_secs());
+    }
+    print!("\n{summary}");
+    ensure!(failures == 0, "{failures} of {} checks failed", CHECKS.len());
+    Ok(())
+}
