@@ -65,7 +65,7 @@ impl Probe {
 
     pub fn command(&self, name: &str) -> Command {
         let mut command = Command::new(&self.path);
-        command.arg(name).env(BASELINE_LIBC.0, BASELINE_LIBC.1).env_remove("RUST_BACKTRACE");
+        command.arg(name).env(BASELINE_LIBC.0, BASELINE_LIBC.1);
         command
     }
 

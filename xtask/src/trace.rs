@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::bochs::{self, Job};
 use crate::probe::{BASELINE_LIBC, Probe, Selection};
@@ -13,8 +13,8 @@ const BOCHS_LIMIT: Duration = Duration::from_secs(3600);
 pub fn check(selection: &Selection) -> Result<()> {
     for level in selection.opt_levels() {
         let probe = Probe::build(level)?;
-        trace(&probe, level, selection).with_context(|| {
-            format!("to name a place: addr2line -fiCe {} ADDRESS", probe.path.display())
+        trace(&probe, level, selection).inspect_err(|_| {
+            eprintln!("`addr2line -fiCe {} ADDRESS` names a place", probe.path.display());
         })?;
     }
     Ok(())

@@ -1,13 +1,21 @@
 //! Probes of the compiled library on x86-64 Linux. `cargo xtask` builds this program statically
 //! and runs it in the surroundings that each probe needs; docs/checks.md describes them.
 
+use std::process::ExitCode;
+
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-fn main() -> anyhow::Result<()> {
-    let args: Vec<_> = std::env::args().skip(1).collect();
-    lanecurve_checks::run(&args.iter().map(String::as_str).collect::<Vec<_>>())
-}
+use lanecurve_checks::run;
 
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
-fn main() -> anyhow::Result<()> {
+fn run(_: &[&str]) -> anyhow::Result<()> {
     anyhow::bail!("these probes need x86-64 Linux")
+}
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    let Err(error) = run(&args.iter().map(String::as_str).collect::<Vec<_>>()) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
