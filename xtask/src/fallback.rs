@@ -20,7 +20,7 @@ const CPUS: &[(&str, &[&str])] = &[
     ("SandyBridge,-xsave", &[]),
     ("Haswell", &["avx", "avx2"]),
     ("Haswell,-xsave", &[]),
-    ("Broadwell", &["adx", "avx", "avx2"]),
+    ("Broadwell", &["adx", "avx", "avx2", "avx2-adx"]),
     ("Broadwell,-xsave", &["adx"]),
 ];
 
