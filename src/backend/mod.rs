@@ -7,7 +7,7 @@
 //! Vector code is fast only when it is inlined into a kernel that enables its CPU features.
 //! Hence `inline(always)` throughout, and the macros below in place of loops and closures.
 
-/// Repeats a block for each index below a constant count of at most ten.
+/// Repeats a block for each index below a constant count of at most ten. The index is a constant.
 macro_rules! unroll {
     ($index:ident < 2 => $body:block) => { unroll!(@exactly $index, $body, 0 1) };
     ($index:ident < 3 => $body:block) => { unroll!(@exactly $index, $body, 0 1 2) };
@@ -21,7 +21,9 @@ macro_rules! unroll {
         $({
             #[allow(non_upper_case_globals)]
             const $index: usize = $value;
+            // Some copies of the body are dead, and some conditions in it are constant.
             #[allow(arithmetic_overflow, unconditional_panic, clippy::out_of_bounds_indexing)]
+            #[allow(clippy::absurd_extreme_comparisons)]
             let () = $body;
         })*
     }};

@@ -108,24 +108,24 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     #[inline(always)]
     fn multiply<const SQUARE: bool>(&self, other: &Self) -> Self {
         let (mut left, mut wrapped) = ([L::ZERO; N], [L::ZERO; N]);
-        unroll!(I < N => {
-            if const { Self::FOLD != 1 && I >= if SQUARE { N / 2 } else { 1 } } {
-                wrapped[I] = Self::wrapped(other.0[I].pinned(), N);
+        unroll!(i < N => {
+            if const { Self::FOLD != 1 && i >= if SQUARE { N / 2 } else { 1 } } {
+                wrapped[i] = Self::wrapped(other.0[i].pinned(), N);
             }
-            left[I] = self.0[I].pinned();
+            left[i] = self.0[i].pinned();
         });
         let mut chain = Chain::new();
-        unroll!(TURN < N => {
+        unroll!(turn < N => {
             let mut column: Option<L::Wide> = None;
             // By Horner's rule: the terms that count four times, then twice, then once.
-            unroll!(PASS < 3 => {
+            unroll!(pass < 3 => {
                 if let Some(sum) = column {
                     column = Some(sum.add(sum));
                 }
-                unroll!(I < N => {
-                    if const { Self::multiplicity(I, Self::partner(I, TURN), SQUARE) == 4 >> PASS } {
-                        let j = const { Self::partner(I, TURN) };
-                        let right = if const { I + Self::partner(I, TURN) >= N && Self::FOLD != 1 } {
+                unroll!(i < N => {
+                    if const { Self::multiplicity(i, Self::partner(i, turn), SQUARE) == 4 >> pass } {
+                        let j = const { Self::partner(i, turn) };
+                        let right = if const { i + Self::partner(i, turn) >= N && Self::FOLD != 1 } {
                             Self::operand(&wrapped[j])
                         } else if SQUARE {
                             left[j]
@@ -133,13 +133,13 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
                             Self::operand(&other.0[j])
                         };
                         column = Some(match column {
-                            None => left[I].mul_wide(right),
-                            Some(sum) => left[I].mul_add(right, sum),
+                            None => left[i].mul_wide(right),
+                            Some(sum) => left[i].mul_add(right, sum),
                         });
                     }
                 });
             });
-            chain.push(TURN, column.expect("every column has a term"));
+            chain.push(turn, column.expect("every column has a term"));
         });
         chain.finish()
     }
@@ -147,7 +147,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     #[cfg_attr(optimized, inline(always))]
     pub fn carried(&self) -> Self {
         let mut chain = Chain::new();
-        unroll!(TURN < N => { chain.push(TURN, self.0[Self::column(TURN)].widen()); });
+        unroll!(turn < N => { chain.push(turn, self.0[Self::column(turn)].widen()); });
         chain.finish()
     }
 

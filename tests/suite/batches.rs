@@ -165,15 +165,5 @@ macro_rules! typed_batches {
     };
 }
 
-/// The cases that the safe API accepts. Only even scalars keep their results.
-fn valid_kummer_cases() -> Vec<Case<48>> {
-    let mut cases = vectors::kummer_cases();
-    cases.retain(|case| {
-        let valid_secret = kummer::StaticSecret::try_from(case.scalar).is_ok();
-        valid_secret && case.scalar[0] % 2 == 0 && kummer::PublicKey::try_from(case.point).is_ok()
-    });
-    cases
-}
-
 typed_batches!(typed_x25519, x25519, vectors::cases::<32>(vectors::X25519), diffie_hellman_checked);
-typed_batches!(typed_kummer, kummer, valid_kummer_cases(), diffie_hellman);
+typed_batches!(typed_kummer, kummer, vectors::safe_kummer_cases(), diffie_hellman);

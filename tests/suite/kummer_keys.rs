@@ -118,14 +118,13 @@ fn a_point_of_order_2n_learns_nothing_of_an_odd_secret() {
 fn the_identity_and_unencodable_results_are_refused() {
     let identity = hazmat::scalar_mult([0; 32], KUMMER_BASEPOINT_BYTES);
     let mut refused = Vec::new();
-    for case in vectors::kummer_cases().into_iter().filter(|case| case.scalar[0] % 2 == 0) {
-        if let (Ok(secret), Ok(peer)) = (StaticSecret::try_from(case.scalar), case.point.try_into())
-        {
-            let degenerate = [identity, [0; 48]].contains(&case.result);
-            let expected = if degenerate { Err(Error::DegenerateResult) } else { Ok(case.result) };
-            assert_eq!(secret.diffie_hellman(&peer).map(|shared| shared.to_bytes()), expected);
-            refused.extend(degenerate.then_some(case.result));
-        }
+    for case in vectors::safe_kummer_cases() {
+        let secret = StaticSecret::try_from(case.scalar).unwrap();
+        let shared = secret.diffie_hellman(&case.point.try_into().unwrap());
+        let degenerate = [identity, [0; 48]].contains(&case.result);
+        let expected = if degenerate { Err(Error::DegenerateResult) } else { Ok(case.result) };
+        assert_eq!(shared.map(|shared| shared.to_bytes()), expected);
+        refused.extend(degenerate.then_some(case.result));
     }
     assert!(refused.contains(&identity) && refused.contains(&[0; 48]));
 }

@@ -8,6 +8,8 @@ mod dudect;
 mod fallback;
 mod full;
 mod linking;
+mod model;
+mod pipeline;
 mod probe;
 mod suite;
 mod tables;
@@ -39,6 +41,8 @@ enum Task {
     Cross(cross::Options),
     /// Run every check but dudect, with many cases
     Full,
+    /// Model the cycles of the AVX-512 IFMA loops on a Zen 5 core
+    Model,
     /// Regenerate the table of X25519 base-point multiples
     Tables {
         /// Only compare it with the committed file
@@ -64,6 +68,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Linking => linking::check(),
         Task::Cross(options) => cross::check(&options),
         Task::Full => full::check(),
+        Task::Model => model::run(),
         Task::Tables { check } => tables::run(check),
     }
 }

@@ -1,18 +1,9 @@
 //! Modelled cycles for the main loop of each AVX-512 IFMA kernel, from the compiled code.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::pipeline::{self, Instruction};
-
-fn build() -> Result<PathBuf> {
-    let target = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target");
-    let arguments = ["build", "--release", "--package", "lanecurve-cli", "--target-dir"];
-    ensure!(Command::new(env!("CARGO")).args(arguments).arg(&target).status()?.success(), "the build failed");
-    Ok(target.join("release/lanecurve"))
-}
+use crate::{cargo, tool};
 
 /// The first loop that multiplies: the ladder step, or the addition of one table entry.
 fn main_loop(function: &str) -> Result<Vec<Instruction>> {
@@ -25,25 +16,32 @@ fn main_loop(function: &str) -> Result<Vec<Instruction>> {
             loops.push(lines[start..end].iter().map(|(_, text)| *text).collect());
         }
     }
-    let multiplies = |body: &[&str]| -> usize { body.iter().filter(|t| t.contains("madd52")).count() };
+    let multiplies =
+        |body: &[&str]| -> usize { body.iter().filter(|t| t.contains("madd52")).count() };
     let body = loops.iter().find(|body| multiplies(body) > 50).context("no main loop")?;
     body.iter().map(|line| Instruction::parse(line)).collect()
 }
 
-pub fn run(executable: Option<PathBuf>) -> Result<()> {
-    let listing = Command::new("objdump")
+pub fn run() -> Result<()> {
+    let mut build = cargo::cargo();
+    build.args(["build", "--release", "--package", "lanecurve-cli"]);
+    let listing = tool::require("objdump", "binutils")?
         .args(["--disassemble", "--demangle", "--no-show-raw-insn", "-Mintel"])
-        .arg(executable.map_or_else(build, Ok)?)
-        .output()
-        .context("objdump, from GNU binutils, is needed")?;
+        .args(cargo::executables(&mut build)?)
+        .output()?;
     let listing = String::from_utf8(listing.stdout)?;
     let mut rows: Vec<String> = Vec::new();
     for function in listing.split("\n\n") {
         let title = function.lines().next().unwrap_or_default();
-        let Some((_, name)) = title.split_once("_IFMA::") else { continue };
+        let Some((_, name)) = title.split_once("x86_64::").filter(|_| title.contains("_IFMA::"))
+        else {
+            continue;
+        };
         let body = main_loop(function).with_context(|| title.to_owned())?;
-        let count = |test: fn(&Instruction) -> bool| -> usize { body.iter().filter(|i| test(i)).count() };
-        let (pipes, multiplies) = (count(Instruction::needs_a_pipe), count(Instruction::is_multiply));
+        let count =
+            |test: fn(&Instruction) -> bool| -> usize { body.iter().filter(|i| test(i)).count() };
+        let (pipes, multiplies) =
+            (count(Instruction::needs_a_pipe), count(Instruction::is_multiply));
         let (name, cycles) = (name.trim_end_matches(">:"), pipeline::cycles(&body));
         rows.push(format!("| {name} | {} | {pipes} | {multiplies} | {cycles:.0} |", body.len()));
     }

@@ -1,4 +1,4 @@
-//! A small out-of-order model of a Zen 5 core's vector unit, for loops that this machine cannot run.
+//! A small out-of-order model of a Zen 5 core's vector unit, for machines without AVX-512.
 //!
 //! It knows latencies, four pipes, the dispatch width and the scheduler's size. It always picks
 //! the best pipe and never misses a cache, so it is optimistic. It has not been calibrated.
@@ -54,7 +54,9 @@ impl Instruction {
             () if zeroes || !name.starts_with('v') => (Unit::Free, 0),
             () if is(&["vmov", "vpbroadcast", "vbroadcast"]) && !masked => (Unit::Free, 0),
             () if is(&["vpmadd52"]) => (Unit::Multiplier, 4),
-            () if is(&["vperm", "vshufi", "vinsert", "valign", "vpbroadcast"]) => (Unit::Shifter, 5),
+            () if is(&["vperm", "vshufi", "vinsert", "valign", "vpbroadcast"]) => {
+                (Unit::Shifter, 5)
+            }
             () if is(&["vpsll", "vpsrl", "vpsra", "vpshuf", "vpunpck"]) => (Unit::Shifter, 2),
             () if is(&["vpadd", "vpsub", "vpand", "vpor", "vpxor"]) => (Unit::Adder, 2),
             () if is(&["vpternlog", "vpblend", "vmov"]) => (Unit::Adder, 2),
@@ -81,7 +83,7 @@ impl Instruction {
     }
 }
 
-/// What one cycle has left to give.
+/// What one cycle has given out.
 #[derive(Clone, Default)]
 struct Cycle {
     multiplies: usize,

@@ -24,10 +24,19 @@ static INPUTS: LazyLock<Inputs> = LazyLock::new(|| {
     let chain: Vec<[u8; 32]> = std::iter::successors(Some([1; 32]), next).take(4 * POOL).collect();
     let (scalars, points) = chain.split_at(2 * POOL);
     let on_surface = |k: &[u8; 32]| kummer::hazmat::scalar_mult(*k, kummer::KUMMER_BASEPOINT_BYTES);
-    Inputs { scalars: scalars.into(), x25519: points.into(), kummer: points.iter().map(on_surface).collect() }
+    Inputs {
+        scalars: scalars.into(),
+        x25519: points.into(),
+        kummer: points.iter().map(on_surface).collect(),
+    }
 });
 
-fn candidate<R>(operation: &str, code: &str, results: usize, mut call: impl FnMut(usize) -> R + 'static) -> Candidate {
+fn candidate<R>(
+    operation: &str,
+    code: &str,
+    results: usize,
+    mut call: impl FnMut(usize) -> R + 'static,
+) -> Candidate {
     let call = Box::new(move |counter: usize| drop(black_box(call(counter % POOL))));
     Candidate { operation: operation.into(), code: code.into(), results, call }
 }
@@ -56,10 +65,12 @@ pub fn peers() -> Vec<Candidate> {
         let key = PrivateKey::from_private_key(&X25519, &INPUTS.scalars[i]).unwrap();
         key.compute_public_key().unwrap().as_ref().try_into().unwrap()
     };
-    let graviola_public =
-        |i: usize| graviola::StaticPrivateKey::from_array(&INPUTS.scalars[i]).public_key().as_bytes();
+    let graviola_public = |i: usize| {
+        graviola::StaticPrivateKey::from_array(&INPUTS.scalars[i]).public_key().as_bytes()
+    };
     let dalek_public = |i: usize| {
-        x25519_dalek::PublicKey::from(&x25519_dalek::StaticSecret::from(INPUTS.scalars[i])).to_bytes()
+        x25519_dalek::PublicKey::from(&x25519_dalek::StaticSecret::from(INPUTS.scalars[i]))
+            .to_bytes()
     };
     let ours = x25519::PublicKey::from(&x25519::StaticSecret::from(INPUTS.scalars[5])).to_bytes();
     assert_eq!([aws_public(5), graviola_public(5), dalek_public(5)], [ours; 3]);

@@ -14,7 +14,9 @@ const ROUNDS: usize = 200;
 
 fn ours(lengths: &[usize]) -> Vec<Candidate> {
     let x25519 = x25519::Backend::available().flat_map(|b| candidates::x25519(b, lengths));
-    x25519.chain(kummer::Backend::available().flat_map(|b| candidates::kummer(b, lengths))).collect()
+    x25519
+        .chain(kummer::Backend::available().flat_map(|b| candidates::kummer(b, lengths)))
+        .collect()
 }
 
 fn side_by_side() {
@@ -23,16 +25,24 @@ fn side_by_side() {
     all.extend(ours(&[64]));
     let timings = timing::measure(&mut all, ROUNDS);
     let (cycle, yardstick) = (timings[0].minimum, timings[1].minimum);
-    println!("Clock {:.2} GHz; A = {:.2} µs. Times are for one result.\n", 1e-9 / cycle, yardstick * 1e6);
+    println!(
+        "Clock {:.2} GHz; A = {:.2} µs. Times are for one result.\n",
+        1e-9 / cycle,
+        yardstick * 1e6
+    );
 
     let mut rows: Vec<(&Candidate, Timing)> = all.iter().zip(timings).skip(1).collect();
-    rows.sort_by_key(|(row, _)| (row.operation.starts_with("Kummer"), row.operation.contains("key"), &row.operation));
+    rows.sort_by_key(|(row, _)| {
+        (row.operation.starts_with("Kummer"), row.operation.contains("key"), &row.operation)
+    });
     println!("| Operation | Code | Minimum, µs | Median, µs | Cycles | Speed, A |");
     println!("|---|---|--:|--:|--:|--:|");
     for (Candidate { operation, code, .. }, Timing { minimum, median }) in rows {
         let (cycles, speed) = (minimum / cycle, yardstick / minimum);
         let (minimum, median) = (minimum * 1e6, median * 1e6);
-        println!("| {operation} | {code} | {minimum:.2} | {median:.2} | {cycles:.0} | {speed:.2} |");
+        println!(
+            "| {operation} | {code} | {minimum:.2} | {median:.2} | {cycles:.0} | {speed:.2} |"
+        );
     }
 }
 
@@ -45,7 +55,10 @@ fn by_length() {
         Some(timings[index].minimum)
     };
     println!("A batch's time over that of a loop of single calls, by length.\n");
-    println!("| Operation | Code |{}", lengths.iter().map(|n| format!(" {n} |")).collect::<String>());
+    println!(
+        "| Operation | Code |{}",
+        lengths.iter().map(|n| format!(" {n} |")).collect::<String>()
+    );
     println!("|---|---|{}", "--:|".repeat(lengths.len()));
     for (Candidate { operation, code, .. }, single) in all.iter().zip(&timings) {
         let cell = |n: &usize| -> Option<String> {

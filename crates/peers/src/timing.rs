@@ -27,11 +27,19 @@ pub fn clock_cycle() -> Candidate {
     let call = |counter: usize| {
         black_box((0..CHAIN).fold(black_box(counter as u64 | 1), |x, _| x.wrapping_mul(x)));
     };
-    Candidate { operation: String::new(), code: String::new(), results: 3 * CHAIN, call: Box::new(call) }
+    Candidate {
+        operation: String::new(),
+        code: String::new(),
+        results: 3 * CHAIN,
+        call: Box::new(call),
+    }
 }
 
 pub fn measure(candidates: &mut [Candidate], rounds: usize) -> Vec<Timing> {
-    if !core_affinity::get_core_ids().and_then(|ids| ids.last().copied()).is_some_and(core_affinity::set_for_current) {
+    if !core_affinity::get_core_ids()
+        .and_then(|ids| ids.last().copied())
+        .is_some_and(core_affinity::set_for_current)
+    {
         eprintln!("could not pin to a core; figures will be noisier");
     }
     let mut counter: usize = 0;
@@ -45,8 +53,10 @@ pub fn measure(candidates: &mut [Candidate], rounds: usize) -> Vec<Timing> {
         }
         start.elapsed().as_secs_f64() / calls as f64
     };
-    let calls: Vec<usize> =
-        candidates.iter_mut().map(|c| (BURST.as_secs_f64() / burst(c, 2)).ceil() as usize).collect();
+    let calls: Vec<usize> = candidates
+        .iter_mut()
+        .map(|c| (BURST.as_secs_f64() / burst(c, 2)).ceil() as usize)
+        .collect();
 
     let mut samples: Vec<Vec<f64>> = vec![Vec::new(); candidates.len()];
     for _ in 0..rounds {

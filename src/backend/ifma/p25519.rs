@@ -59,10 +59,10 @@ impl<L: IfmaLanes> Ifma25519<L> {
     #[cfg_attr(optimized, inline(always))]
     pub fn mul_shallow(&self, other: &Self) -> Self {
         let (mut once, mut twice) = ([L::ZERO; 10], [L::ZERO; 10]);
-        unroll!(ROW < 5 => {
-            unroll!(PLACE < 5 => {
+        unroll!(row < 5 => {
+            unroll!(place < 5 => {
                 // From the top: those columns have the longest way to go.
-                let (i, j) = (4 - ROW, 4 - PLACE);
+                let (i, j) = (4 - row, 4 - place);
                 twice[i + j + 1] = twice[i + j + 1].add_high(self.0[i], other.0[j]);
                 once[i + j] = once[i + j].add_low(self.0[i], other.0[j]);
             });
@@ -88,15 +88,15 @@ impl<L: IfmaLanes, const SQUARE: bool> Terms<'_, L, SQUARE> {
     /// Adds to `sum` the halves that count `times` times in `column`.
     #[inline(always)]
     fn add(&self, times: u32, column: usize, mut sum: L) -> L {
-        unroll!(TURN < 5 => {
-            unroll!(HIGH < 2 => {
+        unroll!(turn < 5 => {
+            unroll!(high < 2 => {
                 // Limb 0 comes last, because its carry takes longest.
-                let i = 4 - TURN;
-                let j = column.wrapping_sub(i + HIGH);
-                let counts = 1 << (HIGH + usize::from(SQUARE && i < j));
+                let i = 4 - turn;
+                let j = column.wrapping_sub(i + high);
+                let counts = 1 << (high + usize::from(SQUARE && i < j));
                 if j < 5 && (!SQUARE || i <= j) && counts == times {
                     let (left, right) = (self.0[i], self.1[j]);
-                    sum = match HIGH {
+                    sum = match high {
                         0 => sum.add_low(left, right),
                         _ => sum.add_high(left, right),
                     };

@@ -36,7 +36,7 @@ impl Range {
 
     fn times(self, other: Self, bits: u32) -> Self {
         let [left, right] = [self, other].map(|factor| factor.within(bits, "a factor"));
-        Self(left.0.strict_mul(right.0), left.1.strict_mul(right.1))
+        Self(left.0.checked_mul(right.0).unwrap(), left.1.checked_mul(right.1).unwrap())
     }
 
     fn split(self, bits: u32) -> (Self, Self) {
@@ -100,18 +100,18 @@ impl<const BITS: u32, const N: usize> IntLanes for Bounds<BITS, N> {
     }
 
     fn add(self, other: Self) -> Self {
-        self.zip(other, |a, b| Range(a.0.strict_add(b.0), a.1.strict_add(b.1)))
+        self.zip(other, |a, b| Range(a.0.checked_add(b.0).unwrap(), a.1.checked_add(b.1).unwrap()))
     }
 
     fn sub(self, other: Self) -> Self {
-        self.zip(other, |a, b| Range(a.0.strict_sub(b.1), a.1.strict_sub(b.0)))
+        self.zip(other, |a, b| Range(a.0.checked_sub(b.1).unwrap(), a.1.checked_sub(b.0).unwrap()))
     }
 
     #[inline(never)]
     fn shl(self, bits: u32) -> Self {
-        Self(
-            self.0.map(|range| Range(range.0.strict_mul(1 << bits), range.1.strict_mul(1 << bits))),
-        )
+        Self(self.0.map(|range| {
+            Range(range.0.checked_mul(1 << bits).unwrap(), range.1.checked_mul(1 << bits).unwrap())
+        }))
     }
 
     #[inline(never)]

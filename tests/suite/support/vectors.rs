@@ -1,5 +1,10 @@
 //! The known-answer files.
 
+use lanecurve::kummer::{PublicKey, StaticSecret};
+use num_bigint::BigInt;
+
+use super::model;
+
 pub const X25519: &str = include_str!("../../vectors/x25519.txt");
 pub const KUMMER: &str = include_str!("../../vectors/kummer.txt");
 pub const KUMMER_DEGENERATE: &str = include_str!("../../vectors/kummer-degenerate.txt");
@@ -40,5 +45,23 @@ pub fn kummer_cases() -> Vec<Case<48>> {
             *ratio = [0; 16];
         }
     }
+    cases
+}
+
+/// The cases that the safe API accepts, with their scalars made even. Taking the twist's order from
+/// an odd scalar keeps the degenerate results on that subgroup.
+pub fn safe_kummer_cases() -> Vec<Case<48>> {
+    let twist_order =
+        "1809251394333065553414675955050290598923508843635941313077767297801179626051";
+    let twist_order: BigInt = twist_order.parse().unwrap();
+    let mut cases = kummer_cases();
+    for case in cases.iter_mut().filter(|case| case.scalar[0] % 2 == 1) {
+        let k: BigInt = model::integer(&case.scalar) % (BigInt::from(1) << 251);
+        case.scalar = model::bytes(&(k - &twist_order).magnitude().clone().into());
+        case.result = model::kummer(&case.scalar, &case.point);
+    }
+    cases.retain(|case| {
+        StaticSecret::try_from(case.scalar).is_ok() && PublicKey::try_from(case.point).is_ok()
+    });
     cases
 }
