@@ -58,15 +58,14 @@ impl<L: FloatLanes> Doubles<L> {
 
     #[cfg_attr(optimized, inline(always))]
     fn product(&self, other: &Wrapping<L>) -> Self {
-        let mut columns = self.0;
-        unroll!(i < 6 => {
-            unroll!(j < 6 => {
-                let (left, column) = (self.0[i], &mut columns[(i + j) % 6]);
-                let right = if i + j < 6 { other.plain[j] } else { other.wrapped[j] };
-                *column = if i == 0 { left.mul(right) } else { left.mul_add(right, *column) };
+        Self(array!(k < 6 => {
+            let terms = array!(i < 6 => {
+                let right = if i <= k { &other.plain } else { &other.wrapped };
+                self.0[i].mul(right[(k + 6 - i) % 6])
             });
-        });
-        Self(columns)
+            // Summed as a tree, since the ladder is bound by latency.
+            terms[0].add(terms[1]).add(terms[2].add(terms[3])).add(terms[4].add(terms[5]))
+        }))
     }
 
     /// Leaves the even limbs uncarried: the transform that follows joins each to the next.

@@ -179,6 +179,12 @@ pub trait LookupLanes: IntLanes {
     fn index(self) -> Self::Index;
     fn lookup(row: &[u64; 8], index: &Self::Index) -> Self;
 
+    /// Like `lookup`, where only the result in `lane` matters.
+    #[inline(always)]
+    fn lookup_one(row: &[u64; 8], index: &Self::Index, _lane: usize) -> Self {
+        Self::lookup(row, index)
+    }
+
     #[inline(always)]
     fn lookup_all(rows: &[[[u64; 8]; 5]; 3], index: &Self::Index) -> [[Self; 5]; 3] {
         array!(i < 3 => array!(j < 5 => Self::lookup(&rows[i][j], index)))

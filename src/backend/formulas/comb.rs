@@ -17,7 +17,7 @@ use super::comb_table::{TWICE_D, WINDOWS};
 use super::montgomery::{Projective, store_points};
 use super::transposed;
 use crate::backend::lanes::{IntLanes, LookupLanes, Select, Shuffle, exchange};
-use crate::backend::p25519::{Field25519, Limbs51, MaskOf};
+use crate::backend::p25519::{Field25519, Limbs51, MaskOf, P};
 
 /// Eight points as (y + x) / 2, (y - x) / 2 and d x y, indexed by coordinate, limb and point.
 /// A vector load thus reads one limb of all eight.
@@ -28,6 +28,13 @@ pub struct Window(pub [[[u64; 8]; 5]; 3]);
 struct Term<F: Field25519> {
     coordinates: [Limbs51<F::Word>; 3],
     positive: MaskOf<F>,
+}
+
+impl<F: Field25519> Term<F> {
+    #[inline(always)]
+    fn signed(&self, if_negative: &Limbs51<F::Word>, if_positive: &Limbs51<F::Word>) -> F::Factor {
+        F::load_factor(&Select::select(self.positive, if_negative, if_positive))
+    }
 }
 
 /// The point (e / g, h / f).
@@ -52,7 +59,9 @@ impl<F: Field25519> Completed<F> {
     #[inline(always)]
     fn extended(&self) -> [F; 4] {
         let Self { e, f, g, h } = self;
-        [F::mul(e, f), F::mul(g, h), F::mul(f, g), F::mul(e, h)]
+        // In the order in which an addition needs them.
+        let t = F::mul(e, h);
+        [F::mul(e, f), F::mul(g, h), F::mul(f, g), t]
     }
 
     #[inline(always)]
@@ -64,14 +73,13 @@ impl<F: Field25519> Completed<F> {
     fn add_term(&self, term: &Term<F>) -> Self {
         let [x, y, z, t] = self.extended();
         let [plus, minus, dxy] = &term.coordinates;
-        // Negating a point exchanges y + x with y - x, and changes the sign of x y.
-        let [plus, minus] = Select::select(term.positive, &[*minus, *plus], &[*plus, *minus]);
-        let minus = F::mul(&y.sub(&x), &F::load_factor(&minus));
-        let plus = F::mul(&y.add(&x), &F::load_factor(&plus));
-        let sum =
-            Self::from_products(&minus, &plus, &F::mul(&t.factor(), &F::load_factor(dxy)), &z);
-        let [f, g] = Select::select(term.positive, &[sum.g, sum.f], &[sum.f, sum.g]);
-        Self { f, g, ..sum }
+        // Negating a point exchanges y + x with y - x, and changes the sign of x y. No limb in the
+        // table exceeds that of p.
+        let negated = array!(i < 5 => F::Word::splat(P[i]).sub(dxy[i]));
+        let tt = F::mul(&t.factor(), &term.signed(&negated, dxy));
+        let minus_product = F::mul(&y.sub(&x), &term.signed(plus, minus));
+        let plus_product = F::mul(&y.add(&x), &term.signed(minus, plus));
+        Self::from_products(&minus_product, &plus_product, &tt, &z)
     }
 
     /// The sum of each lane with the lane that `partner` names.
@@ -149,7 +157,8 @@ where
     let coordinates = array!(c < 3 => array!(i < 5 => {
         let mut limb = F::Word::ZERO;
         unroll!(lane < F::Word::COUNT => {
-            limb = Shuffle::blend(1 << lane, limb, F::Word::lookup(&windows[lane].0[c][i], &index));
+            let found = F::Word::lookup_one(&windows[lane].0[c][i], &index, lane);
+            limb = Shuffle::blend(1 << lane, limb, found);
         });
         limb
     }));

@@ -72,7 +72,7 @@ macro_rules! entries {
                     single: formulas::comb::comb_across::<Ifma25519<$lanes>>,
                     group: formulas::comb::combs::<Ifma25519<$lanes>>,
                     lanes: 8,
-                    pays_from: 5,
+                    pays_from: 6,
                 }),
                 encode: Encoders::montgomery::<Native25519>(),
             };

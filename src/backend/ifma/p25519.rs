@@ -3,7 +3,7 @@
 
 use super::{IfmaLanes, limbwise};
 use crate::backend::lanes::{Select, Shuffle, limb_bounds};
-use crate::backend::p25519::{Field25519, Limbs51};
+use crate::backend::p25519::{Field25519, Limbs51, P};
 
 #[derive(Clone, Copy)]
 pub struct Ifma25519<L>(pub [L; 5]);
@@ -18,7 +18,7 @@ limb_bounds! {
 }
 
 /// 512 p, which exceeds any product in every limb.
-const BIAS: Limbs51 = array!(i < 5 => ((1 << 51) - if i == 0 { 19 } else { 1 }) << 9);
+const BIAS: Limbs51 = array!(i < 5 => P[i] << 9);
 
 impl<L: IfmaLanes> Ifma25519<L> {
     #[inline(always)]

@@ -11,6 +11,8 @@ use super::lanes::{IntLanes, Select};
 /// The form in which backends exchange elements: radix 2^51, each limb at most [`LIMB_MAX`].
 pub type Limbs51<Word = u64> = [Word; 5];
 
+pub const P: Limbs51 = array!(i < 5 => (1 << 51) - if i == 0 { 19 } else { 1 });
+
 #[cfg(feature = "internals")]
 pub const LIMB_MAX: u64 = (1 << 51) + (1 << 44) - 1;
 

@@ -202,7 +202,22 @@ impl crate::backend::lanes::LookupLanes for Avx2 {
 
     #[inline(always)]
     fn lookup(row: &[u64; 8], &(place, upper): &(Self, Self)) -> Self {
-        let upper_half = Self::load(&array!(i < 8 => row[i ^ 4]));
-        Self::select(upper, &Self::load(row).permute(place), &upper_half.permute(place))
+        let [low, high] = Self::halves(row);
+        Self::select(upper, &low.permute(place), &high.permute(place))
+    }
+
+    /// With one index, choosing the half first saves a permute.
+    #[inline(always)]
+    fn lookup_one(row: &[u64; 8], &(place, upper): &(Self, Self), lane: usize) -> Self {
+        let [low, high] = Self::halves(row);
+        Self::select(upper.permute(Self::splat(lane as u64)), &low, &high).permute(place)
+    }
+}
+
+#[cfg(feature = "precomputed-tables")]
+impl Avx2 {
+    #[inline(always)]
+    fn halves(row: &[u64; 8]) -> [Self; 2] {
+        [Self::load(row), Self::load(&array!(i < 8 => row[i ^ 4]))]
     }
 }

@@ -57,7 +57,7 @@ pub static X25519_AVX2: Entry<X25519Kernels> = Entry {
                 single: comb::comb_across::<Avx2Field25519>,
                 group: comb::combs::<Avx2Field25519>,
                 lanes: 4,
-                pays_from: 4,
+                pays_from: 3,
             }
         ),
         encode: Encoders::montgomery::<Native25519>(),
