@@ -3,15 +3,16 @@
 /// The test that fails if the backend in `LANECURVE_REQUIRE_BACKEND` cannot run.
 pub const BACKEND_REPORT_TEST: &str = "names_those_that_ran";
 
-/// Parts of the names of the tests that chain thousands of multiplications.
-const LONG_TESTS: [&str; 2] = ["thousand", "supercop"];
+/// Parts of the names of the slowest tests: chains of thousands of multiplications, and the proofs
+/// of limb bounds, which are the same on every CPU.
+const LONG_TESTS: [&str; 3] = ["thousand", "supercop", "bounds::"];
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Effort {
     /// Cases for each property test
     #[arg(long, default_value_t = 2)]
     pub cases: u32,
-    /// Also run the tests that chain thousands of multiplications
+    /// Also run the long chains of multiplications and the proofs of limb bounds
     #[arg(long)]
     pub long: bool,
 }
