@@ -1,8 +1,8 @@
 //! A Kummer point in double precision, as in sections 3 and 4 of "Kummer strikes back".
 //!
-//! Each lane holds one coordinate as six signed limbs in radix 2^(127/6), and each limb includes
-//! its weight. Every operation is exact, so the rounding mode does not matter, no exception flag
-//! is raised, and all values are zero or between 2^-127 and 2^270.
+//! Each lane holds one coordinate as six signed limbs in radix 2^(127/6). A limb is kept in units
+//! of the next limb's weight, so its carry is simply its nearest integer. Every operation is exact,
+//! so the rounding mode does not matter, no exception flag is raised, and no value is subnormal.
 //!
 //! A point is stored as (x, y, -z, t). The first Hadamard transform leaves (x, t, -z, y), and the
 //! second restores the order. Products lose the sign, which the constants put back.
@@ -14,50 +14,64 @@ use super::portable::Mask;
 
 pub const POSITIONS: [i32; 7] = [0, 22, 43, 64, 85, 106, 127];
 
-pub const fn power_of_two(exponent: i32) -> f64 {
-    f64::from_bits(((1023 + exponent) as u64) << 52)
-}
-
 #[derive(Clone, Copy)]
 pub struct Doubles<L>(pub [L; 6]);
 
-/// Limbs, and the same divided by 2^127, for the products that wrap round.
-pub struct Wrapping<L> {
-    pub plain: [L; 6],
-    pub wrapped: [L; 6],
+/// Limbs scaled so that products come out in their columns' units.
+pub struct Multiplier<L> {
+    plain: [L; 6],
+    /// For the products that wrap round, since 2^127 = 1.
+    wrapped: [L; 6],
 }
+
+/// The unit of limb i is 2^(22 + 21 i). So a product's unit is 2^22 times its column's, or 2^21
+/// times if it wraps round.
+const PLAIN: i32 = 22;
+const WRAPPED: i32 = 21;
 
 const EVEN_LIMBS: u8 = 0b01_0101;
 const ODD_LIMBS: u8 = 0b10_1010;
 const ALL_LIMBS: u8 = EVEN_LIMBS | ODD_LIMBS;
 
+#[inline(always)]
+const fn width(limb: usize) -> i32 {
+    POSITIONS[limb + 1] - POSITIONS[limb]
+}
+
+#[inline(always)]
+fn shifted<L: FloatLanes>(value: L, bits: i32) -> L {
+    value.mul(L::splat(f64::from_bits(((1023 + bits) as u64) << 52)))
+}
+
 impl<L: FloatLanes> Doubles<L> {
     #[inline(always)]
-    pub fn prepared(&self) -> Wrapping<L> {
-        let wrapped = array!(i < 6 => self.0[i].mul(L::splat(const { power_of_two(-127) })));
-        Wrapping { plain: self.0, wrapped }
+    fn multiplier(&self) -> Multiplier<L> {
+        Multiplier {
+            plain: array!(i < 6 => shifted(self.0[i], PLAIN)),
+            wrapped: array!(i < 6 => shifted(self.0[i], WRAPPED)),
+        }
     }
 
     /// Carries out of the given limbs, all at once.
     #[cfg_attr(optimized, inline(always))]
-    pub fn carried(mut self, limbs: u8) -> Self {
+    fn carried(mut self, limbs: u8) -> Self {
         let mut carries = self.0;
         unroll!(i < 6 => {
             if limbs >> i & 1 == 1 {
-                (self.0[i], carries[i]) = self.0[i].carry(POSITIONS[i + 1]);
+                (self.0[i], carries[i]) = self.0[i].carry();
             }
         });
         unroll!(i < 6 => {
             if limbs >> i & 1 == 1 {
-                let weight = L::splat(power_of_two(POSITIONS[(i + 1) % 6]));
-                self.0[(i + 1) % 6] = carries[i].mul_add(weight, self.0[(i + 1) % 6]);
+                let next = (i + 1) % 6;
+                self.0[next] = self.0[next].add(shifted(carries[i], -width(next)));
             }
         });
         self
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn product(&self, other: &Wrapping<L>) -> Self {
+    fn product(&self, other: &Multiplier<L>) -> Self {
         Self(array!(k < 6 => {
             let terms = array!(i < 6 => {
                 let right = if i <= k { &other.plain } else { &other.wrapped };
@@ -79,23 +93,23 @@ impl<L: FloatLanes> Doubles<L> {
 impl<L: FloatLanes> Coordinates for Doubles<L> {
     const POINTS: usize = 1;
     type Word = u64;
-    type Ratios = Wrapping<L>;
+    type Ratios = Multiplier<L>;
 
     #[cfg_attr(optimized, inline(always))]
     fn load(points: &PerLane<Projective>) -> Self {
         let [x, y, z, t] = points[0];
         let values = [x, y, negate(z), t];
         let limbs = array!(i < 6 => {
-            let mask = (1 << (POSITIONS[i + 1] - POSITIONS[i])) - 1;
+            let mask = (1 << width(i)) - 1;
             let limb = L::load(array!(lane < 4 => (values[lane] >> POSITIONS[i]) as i32 & mask));
-            limb.mul(L::splat(power_of_two(POSITIONS[i])))
+            shifted(limb, -width(i))
         });
         Self(limbs).carried(ALL_LIMBS)
     }
 
     #[inline(always)]
-    fn load_ratios(ratios: &PerLane<Projective>) -> Wrapping<L> {
-        Self::load(ratios).prepared()
+    fn load_ratios(ratios: &PerLane<Projective>) -> Multiplier<L> {
+        Self::load(ratios).multiplier()
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -104,7 +118,7 @@ impl<L: FloatLanes> Coordinates for Doubles<L> {
         // Limbs are signed, but their total is smaller than p.
         let mut values = [P; 4];
         unroll!(i < 6 => {
-            let limb = limbs[i].mul(L::splat(power_of_two(-POSITIONS[i]))).store();
+            let limb = shifted(limbs[i], width(i)).store();
             unroll!(lane < 4 => {
                 values[lane] = values[lane].wrapping_add((limb[lane] as u128) << POSITIONS[i]);
             });
@@ -118,33 +132,29 @@ impl<L: FloatLanes> Coordinates for Doubles<L> {
     fn hadamard(&self, _: Stage) -> Self {
         let mut limbs = self.0;
         unroll!(pair < 3 => {
-            let wide = self.0[2 * pair].add(self.0[2 * pair + 1]);
+            let (even, odd) = (2 * pair, 2 * pair + 1);
+            let wide = self.0[even].add(shifted(self.0[odd], width(odd)));
             let half = wide.sub_add(wide.swap_neighbours());
-            let whole = half.swap_neighbours().sub_add(half.swap_halves());
-            let position = POSITIONS[2 * pair + 1];
-            let (low, carry) = whole.carry(position);
-            limbs[2 * pair] = low;
-            limbs[2 * pair + 1] = carry.mul(L::splat(power_of_two(position)));
+            let (low, high) = half.swap_neighbours().sub_add(half.swap_halves()).carry();
+            (limbs[even], limbs[odd]) = (low, shifted(high, -width(odd)));
         });
         Self(limbs)
     }
 
     #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
-        self.product(&other.prepared()).carried(ALL_LIMBS)
+        self.product(&other.multiplier()).carried(ALL_LIMBS)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn square(&self) -> Self {
-        let (limbs, wrapped) = (self.0, self.prepared().wrapped);
-        let mut columns = limbs;
+        let mut columns = self.0;
         unroll!(i < 6 => {
             unroll!(j < 6 => {
                 if i <= j {
-                    let left = if i < j { limbs[i].add(limbs[i]) } else { limbs[i] };
-                    let right = if i + j < 6 { limbs[j] } else { wrapped[j] };
-                    let column = &mut columns[(i + j) % 6];
-                    *column = if i == 0 { left.mul(right) } else { left.mul_add(right, *column) };
+                    let bits = if i + j < 6 { PLAIN } else { WRAPPED } + i32::from(i < j);
+                    let (term, column) = (self.0[i].mul(shifted(self.0[j], bits)), (i + j) % 6);
+                    columns[column] = if i == 0 { term } else { columns[column].add(term) };
                 }
             });
         });
@@ -162,7 +172,7 @@ impl<L: FloatLanes> Coordinates for Doubles<L> {
     }
 
     #[inline(always)]
-    fn mul_ratios(&self, ratios: &Wrapping<L>) -> Self {
+    fn mul_ratios(&self, ratios: &Multiplier<L>) -> Self {
         self.product(ratios).carried(EVEN_LIMBS).carried(ODD_LIMBS)
     }
 }

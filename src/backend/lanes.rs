@@ -112,13 +112,10 @@ pub trait FloatLanes: Select<super::portable::Mask> {
     fn store(self) -> [i32; 4];
     fn add(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
-    /// `self * other + sum`, fused or not.
-    fn mul_add(self, other: Self, sum: Self) -> Self;
     /// Subtracts in lanes 0 and 2, and adds in lanes 1 and 3.
     fn sub_add(self, other: Self) -> Self;
-    /// Returns (low, carry), where carry is the integer nearest to `self / 2^position` and
-    /// `self = low + carry * 2^position`.
-    fn carry(self, position: i32) -> (Self, Self);
+    /// Splits each lane into a fraction, and the carry: its nearest integer.
+    fn carry(self) -> (Self, Self);
     /// (1, 0, 3, 2).
     fn swap_neighbours(self) -> Self;
     /// (2, 3, 0, 1).

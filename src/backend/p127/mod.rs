@@ -5,7 +5,9 @@ mod saturated;
 mod unsaturated;
 
 pub use element::{Element127, reduce};
-pub use saturated::{Multiplier, PlainMultiplier, Saturated};
+#[cfg(all(x86_backends, feature = "asm"))]
+pub use saturated::Multiplier;
+pub use saturated::{PlainMultiplier, Saturated};
 
 use super::lanes::{IntLanes, PerLane, Select};
 

@@ -4,7 +4,9 @@ mod divsteps;
 mod element;
 mod unsaturated;
 
-pub use element::{Element25519, limbs_from_bytes, limbs_from_words};
+#[cfg(all(x86_backends, feature = "asm"))]
+pub use element::limbs_from_words;
+pub use element::{Element25519, limbs_from_bytes};
 
 use super::lanes::{IntLanes, Select};
 

@@ -2,7 +2,6 @@
 
 use core::arch::x86_64::*;
 
-use crate::backend::doubles::power_of_two;
 use crate::backend::lanes::{FloatLanes, Select};
 use crate::backend::portable::Mask;
 
@@ -63,23 +62,16 @@ impl FloatLanes for Avx {
     }
 
     #[inline(always)]
-    fn mul_add(self, other: Self, sum: Self) -> Self {
-        self.mul(other).add(sum)
-    }
-
-    #[inline(always)]
     fn sub_add(self, other: Self) -> Self {
         Self(avx!(_mm256_addsub_pd(self.0, other.0)))
     }
 
     #[inline(always)]
-    fn carry(self, position: i32) -> (Self, Self) {
+    fn carry(self) -> (Self, Self) {
         // The instruction names its own rounding, so MXCSR is neither read nor changed.
         const NEAREST_QUIETLY: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
-        let scaled = self.mul(Self::splat(power_of_two(-position)));
-        let carry = Self(avx!(_mm256_round_pd::<NEAREST_QUIETLY>(scaled.0)));
-        let high = carry.mul(Self::splat(power_of_two(position)));
-        (Self(avx!(_mm256_sub_pd(self.0, high.0))), carry)
+        let carry = avx!(_mm256_round_pd::<NEAREST_QUIETLY>(self.0));
+        (Self(avx!(_mm256_sub_pd(self.0, carry))), Self(carry))
     }
 
     #[inline(always)]

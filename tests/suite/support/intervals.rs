@@ -257,18 +257,12 @@ impl FloatLanes for FloatBounds {
         Self::exact(self.size * other.size, self.grain + other.grain)
     }
 
-    fn mul_add(self, other: Self, sum: Self) -> Self {
-        self.mul(other).add(sum)
-    }
-
     fn sub_add(self, other: Self) -> Self {
         self.add(other)
     }
 
-    fn carry(self, position: i32) -> (Self, Self) {
-        let scaled = self.mul(Self::splat(2f64.powi(-position)));
-        let low = Self::exact(self.size.min(2f64.powi(position - 1)), self.grain.min(position));
-        (low, Self::exact(scaled.size.ceil(), 0))
+    fn carry(self) -> (Self, Self) {
+        (Self::exact(self.size.min(0.5), self.grain.min(0)), Self::exact(self.size.ceil(), 0))
     }
 
     fn swap_neighbours(self) -> Self {
