@@ -7,14 +7,21 @@ fn main() {
     let setting = |name: &str| -> String { env::var(name).unwrap_or_default() };
 
     // An SGX enclave may not run CPUID, and soft-float targets may not touch vector registers.
+    // Miri runs no assembly.
     let x86 = setting("CARGO_CFG_TARGET_ARCH") == "x86_64"
         && setting("CARGO_CFG_TARGET_POINTER_WIDTH") == "64"
         && setting("CARGO_CFG_TARGET_ENV") != "sgx"
+        && env::var_os("CARGO_CFG_MIRI").is_none()
         && setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|feature| feature == "sse2");
     define("x86_backends", x86);
 
     // Without an optimiser, forced inlining gives every temporary a stack slot of its own.
     define("optimized", setting("OPT_LEVEL") != "0");
+    define("small_frames", ["2", "3", "s"].contains(&setting("OPT_LEVEL").as_str()));
+
+    // Whether 64 x 64 -> 128-bit products are native. WebAssembly calls a library for them.
+    let is_64_bit = setting("CARGO_CFG_TARGET_POINTER_WIDTH") == "64";
+    define("wide_multiplier", is_64_bit && !setting("CARGO_CFG_TARGET_FAMILY").contains("wasm"));
 }
 
 fn define(name: &str, enabled: bool) {

@@ -52,13 +52,10 @@ pub struct Entry<K> {
 
 /// A scheme's kernels.
 pub trait Scheme: Sized + 'static {
-    /// Every backend in this build, best first. The last two need nothing.
+    /// Every backend in this build, best first. The portable ones need nothing.
+    ///
+    /// 32-bit targets get `portable64` only in tests, since some branch on its 128-bit carries.
     const ENTRIES: &'static [&'static Entry<Self>];
-}
-
-/// The two portable backends, with the one that suits the target first.
-const fn portable_at<T: Copy>(rank: usize, limbs_64: T, limbs_32: T) -> T {
-    if (rank == 0) == portable::WIDE_MULTIPLIER { limbs_64 } else { limbs_32 }
 }
 
 impl Scheme for X25519Kernels {
@@ -71,8 +68,11 @@ impl Scheme for X25519Kernels {
         &x86_64::X25519_AVX2,
         #[cfg(all(x86_backends, feature = "asm"))]
         &x86_64::X25519_ADX,
-        portable_at(0, &portable::X25519_64, &portable::X25519_32),
-        portable_at(1, &portable::X25519_64, &portable::X25519_32),
+        #[cfg(wide_multiplier)]
+        &portable::X25519_64,
+        &portable::X25519_32,
+        #[cfg(all(not(wide_multiplier), feature = "internals"))]
+        &portable::X25519_64,
     ];
 }
 
@@ -86,8 +86,11 @@ impl Scheme for KummerKernels {
         &x86_64::KUMMER_AVX,
         #[cfg(all(x86_backends, feature = "asm"))]
         &x86_64::KUMMER_ADX,
-        portable_at(0, &portable::KUMMER_64, &portable::KUMMER_32),
-        portable_at(1, &portable::KUMMER_64, &portable::KUMMER_32),
+        #[cfg(wide_multiplier)]
+        &portable::KUMMER_64,
+        &portable::KUMMER_32,
+        #[cfg(all(not(wide_multiplier), feature = "internals"))]
+        &portable::KUMMER_64,
     ];
 }
 

@@ -9,8 +9,8 @@ use super::secret::scrubbed;
 /// How many results share one inversion.
 pub const CHUNK: usize = 64;
 
-/// The stack that one multiplication, or a batch, may dirty. A test holds the kernels to these.
-const SINGLE_STACK: usize = 6 << 10;
+/// The stack that one multiplication, or a batch, may dirty. A test holds release builds to these.
+const SINGLE_STACK: usize = if cfg!(small_frames) { 6 << 10 } else { BATCH_STACK };
 const BATCH_STACK: usize = 18 << 10;
 
 /// Multiplies points by scalars. Either list may have one entry, which then serves every result.

@@ -133,10 +133,12 @@ macro_rules! prime_field {
             }
         }
 
-        impl From<u32> for $field {
+        impl From<u64> for $field {
             #[inline]
-            fn from(value: u32) -> Self {
-                Self(Element::from_small(value))
+            fn from(value: u64) -> Self {
+                let mut bytes = [0; $bytes];
+                bytes[..8].copy_from_slice(&value.to_le_bytes());
+                Self::from_bytes_masked(&bytes)
             }
         }
 

@@ -70,7 +70,8 @@ where
                     let mut result = SecretBytes([0; N]);
                     let out = core::slice::from_mut(&mut result.0);
                     fill::<Point, N, 1>(&mut self.next_input, &self.compute, out);
-                    result
+                    // A move would leave this copy unwiped.
+                    result.clone()
                 });
             }
             let ready =
@@ -100,15 +101,19 @@ impl<Input, Compute, const N: usize> ExactSizeIterator for Results<Input, Comput
 {
 }
 
-/// Supplies each secret with the next point. An owned secret is dropped once it has been read.
+/// Supplies each secret with the point at its place.
+///
+/// The secrets are read where they lie: moving one out of a `Vec` would leave a copy unwiped.
 #[inline]
-pub fn paired<Point>(
-    mut secrets: impl Iterator<Item: Sealed>,
-    mut points: impl Iterator<Item = Point>,
+pub fn paired<S: Sealed, Point>(
+    secrets: impl AsRef<[S]>,
+    points: impl Iterator<Item = Point>,
 ) -> impl FnMut(&mut [u8; 32]) -> Point {
+    let mut points = points.enumerate();
     move |scalar| {
-        *scalar = *secrets.next().expect("as many secrets as `len` said").scalar(Private);
-        points.next().expect("one point an item")
+        let (index, point) = points.next().expect("one point an item");
+        *scalar = *secrets.as_ref()[index].scalar(Private);
+        point
     }
 }
 
@@ -122,11 +127,4 @@ pub fn repeated<Point>(
         *scalar = *secret.scalar(Private);
         points.next().expect("one point an item")
     }
-}
-
-/// Supplies each of some borrowed secrets, for multiplying the base point.
-#[inline]
-pub fn alone<S: Sealed>(secrets: &[S]) -> impl FnMut(&mut [u8; 32]) {
-    let mut secrets = secrets.iter();
-    move |scalar| *scalar = *secrets.next().expect("one secret an item").scalar(Private)
 }

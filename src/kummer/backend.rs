@@ -1,12 +1,13 @@
 //! The Kummer scheme on a chosen backend.
 
+use core::iter::repeat;
 use core::slice::{from_mut, from_ref};
 
 use super::{KUMMER_BASEPOINT_BYTES, PublicKey, Secret, SharedSecret};
 use crate::backend::engine::Engine;
 use crate::backend::kernels::KummerKernels as Kernels;
 use crate::error::{Error, equal_lengths};
-use crate::keys::batch::{Results, alone, paired, repeated};
+use crate::keys::batch::{Results, paired, repeated};
 use crate::keys::{Private, SecretBytes, backend_choice};
 
 /// An implementation of the Kummer scheme that this CPU can run. All of them give the same results.
@@ -45,17 +46,16 @@ impl Backend {
             from_ref(&peer.0),
             from_mut(&mut bytes.0),
         );
-        SharedSecret::checked(bytes)
+        SharedSecret::checked(&bytes)
     }
 
     /// [`diffie_hellman_batch`](super::diffie_hellman_batch) on this backend.
-    pub fn diffie_hellman_batch(
+    pub fn diffie_hellman_batch<S: Secret>(
         self,
-        secrets: impl IntoIterator<Item: Secret, IntoIter: ExactSizeIterator>,
+        secrets: impl AsRef<[S]> + IntoIterator<Item: Secret>,
         peers: &[PublicKey],
     ) -> Result<impl ExactSizeIterator<Item = Result<SharedSecret, Error>>, Error> {
-        let secrets = secrets.into_iter();
-        equal_lengths(secrets.len(), peers.len())?;
+        equal_lengths(secrets.as_ref().len(), peers.len())?;
         Ok(self.exchanges(peers.len(), paired(secrets, peers.iter().map(PublicKey::to_bytes))))
     }
 
@@ -73,7 +73,7 @@ impl Backend {
         self,
         secrets: &[impl Secret],
     ) -> impl ExactSizeIterator<Item = PublicKey> {
-        Results::new(secrets.len(), alone(secrets), move |scalars, _, out| {
+        Results::new(secrets.len(), paired(secrets, repeat(())), move |scalars, _, out| {
             self.0.multiply(scalars, &[KUMMER_BASEPOINT_BYTES], out);
         })
         .map(|bytes| PublicKey(bytes.0))
@@ -87,6 +87,6 @@ impl Backend {
         Results::new(count, inputs, move |scalars, points, out| {
             self.0.multiply(scalars, points, out)
         })
-        .map(SharedSecret::checked)
+        .map(|bytes| SharedSecret::checked(&bytes))
     }
 }

@@ -47,12 +47,12 @@ byte_views!(SharedSecret, 48, |shared| shared.0.0);
 impl SharedSecret {
     /// Refuses the identity, and the zeros that stand for a point with a zero coordinate.
     #[inline]
-    pub(super) fn checked(bytes: SecretBytes<48>) -> Result<Self, Error> {
-        let from_identity: SecretBytes<48> =
-            SecretBytes(core::array::from_fn(|i| bytes.0[i] ^ SMALL_ORDER[0][i]));
+    pub(super) fn checked(bytes: &SecretBytes<48>) -> Result<Self, Error> {
+        let mut from_identity = SecretBytes(SMALL_ORDER[0]);
+        from_identity.0.iter_mut().zip(&bytes.0).for_each(|(left, right)| *left ^= right);
         match declassify(all_zero(&bytes.0) | all_zero(&from_identity.0)) {
             true => Err(Error::DegenerateResult),
-            false => Ok(Self(bytes)),
+            false => Ok(Self(bytes.clone())),
         }
     }
 }

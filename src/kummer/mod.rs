@@ -48,13 +48,15 @@ pub const KUMMER_BASEPOINT_BYTES: [u8; 48] =
 
 /// Exchanges each secret with the peer at the same place, as the iterator is read.
 ///
-/// An item may be [`Error::DegenerateResult`]; its neighbours are unaffected. Pass ephemeral
-/// secrets by value, in an array or a `Vec`, and the other kinds by reference.
+/// An item may be [`Error::DegenerateResult`]; its neighbours are unaffected.
+///
+/// `secrets` is a `Vec`, an array or a slice. Ephemeral secrets must be given away, and are wiped
+/// when the iterator is dropped; the other kinds may be lent.
 ///
 /// # Errors
 /// [`Error::UnequalLengths`].
-pub fn diffie_hellman_batch(
-    secrets: impl IntoIterator<Item: Secret, IntoIter: ExactSizeIterator>,
+pub fn diffie_hellman_batch<S: Secret>(
+    secrets: impl AsRef<[S]> + IntoIterator<Item: Secret>,
     peers: &[PublicKey],
 ) -> Result<impl ExactSizeIterator<Item = Result<SharedSecret, Error>>, Error> {
     Backend::active().diffie_hellman_batch(secrets, peers)

@@ -17,7 +17,7 @@ use crate::field::{Fp127, secret_value_traits};
 
 /// A point (x : y : z : t) on the surface: an element of the Jacobian or its twist, up to sign.
 ///
-/// Everything but [`from_bytes`](Self::from_bytes) is constant-time. The default is the identity.
+/// Everything but decoding is constant-time. The default is the identity.
 ///
 /// The encoding and the addition formula divide by coordinates, so they fail on a point with a zero
 /// coordinate. Twelve points of order 2 have one, and a random point has one with chance 2^-125.
@@ -30,7 +30,7 @@ use crate::field::{Fp127, secret_value_traits};
 /// let mut three = [0; 32];
 /// three[0] = 3;
 /// assert_eq!(three_p, p.scalar_mult(&three).unwrap());
-/// assert_eq!(KummerPoint::from_bytes(&three_p.to_bytes().unwrap()), Ok(three_p));
+/// assert_eq!(KummerPoint::from_bytes_vartime(&three_p.to_bytes().unwrap()), Ok(three_p));
 /// ```
 #[derive(Clone, Copy)]
 pub struct KummerPoint([Fp127; 4]);
@@ -51,7 +51,7 @@ impl KummerPoint {
     ///
     /// # Errors
     /// [`Error::NonCanonical`], [`Error::ZeroRatio`] or [`Error::OffSurface`].
-    pub fn from_bytes(bytes: &[u8; 48]) -> Result<Self, Error> {
+    pub fn from_bytes_vartime(bytes: &[u8; 48]) -> Result<Self, Error> {
         surface::decode_vartime(bytes).map(Self)
     }
 
@@ -80,7 +80,9 @@ impl KummerPoint {
         let [x, y, z, t] = difference.0;
         let (xy, zt) = (x * y, z * t);
         let inverses = [y * zt, x * zt, xy * t, xy * z];
-        CtOption::new(Self(from_fn(|i| sum[i] * inverses[i])), difference.is_generic())
+        // A wrong difference can give four zeros, which would equal every point.
+        let is_point = sum.iter().fold(Choice::from(0), |any, value| any | !value.is_zero());
+        CtOption::new(Self(from_fn(|i| sum[i] * inverses[i])), difference.is_generic() & is_point)
     }
 
     /// Multiplies by a little-endian integer, all 256 bits of it; none if `self` has a zero

@@ -59,7 +59,7 @@ pub fn decode_vartime(bytes: &[u8; 48]) -> Result<[Fp127; 4], Error> {
         - small(485875) * (x * t + y * z)
         - small(12259) * (x * z + y * t)
         + small(240875) * (x * y + z * t);
-    let constant = Fp127::from_bytes_masked(&344574175176u128.to_le_bytes());
+    let constant = Fp127::from(344574175176);
     match (quadric.square() + constant * x * x.square()).is_zero().into() {
         true => Ok([x, y, z, t]),
         false => Err(Error::OffSurface),

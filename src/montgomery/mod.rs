@@ -69,7 +69,9 @@ impl MontgomeryPoint {
     pub fn differential_add(&self, other: &Self, difference: &Self) -> CtOption<Self> {
         let [p, q, p_minus_q] = [self, other, difference].map(Self::coordinates);
         let sum = Self::from_coordinates(formulas::differential_add(&p, &q, &p_minus_q));
-        CtOption::new(sum, !difference.has_zero_coordinate())
+        // A wrong difference can give (0 : 0), which would equal every point.
+        let is_no_point = sum.x.is_zero() & sum.z.is_zero();
+        CtOption::new(sum, !(difference.has_zero_coordinate() | is_no_point))
     }
 
     /// Multiplies by a little-endian integer. All 256 bits count: there is no clamping.

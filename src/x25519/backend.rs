@@ -1,12 +1,13 @@
 //! X25519 on a chosen backend.
 
+use core::iter::repeat;
 use core::slice::{from_mut, from_ref};
 
 use super::{PublicKey, Secret, SharedSecret};
 use crate::backend::engine::Engine;
 use crate::backend::kernels::X25519Kernels as Kernels;
 use crate::error::{Error, equal_lengths};
-use crate::keys::batch::{Results, alone, paired, repeated};
+use crate::keys::batch::{Results, paired, repeated};
 use crate::keys::{Private, SecretBytes, backend_choice};
 
 /// An implementation of X25519 that this CPU can run. All of them give the same results.
@@ -15,7 +16,7 @@ use crate::keys::{Private, SecretBytes, backend_choice};
 /// use lanecurve::x25519::{Backend, X25519_BASEPOINT_BYTES, x25519};
 ///
 /// println!("using {}", Backend::active().name());
-/// let portable = Backend::by_name("portable64")?;
+/// let portable = Backend::by_name("portable32")?;
 /// let (k, u) = ([7; 32], X25519_BASEPOINT_BYTES);
 /// assert_eq!(portable.x25519(k, u), x25519(k, u));
 /// # Ok::<(), lanecurve::Error>(())
@@ -78,10 +79,10 @@ impl Backend {
 
     /// `secret.diffie_hellman(peer)` on this backend.
     pub fn diffie_hellman(self, secret: impl Secret, peer: &PublicKey) -> SharedSecret {
-        let mut shared = SharedSecret(SecretBytes([0; 32]));
-        let scalar = from_ref(secret.scalar(Private));
-        self.0.multiply(scalar, from_ref(peer.as_bytes()), from_mut(&mut shared.0.0));
-        shared
+        let mut bytes = SecretBytes([0; 32]);
+        self.exchange(&secret, peer, &mut bytes);
+        // A move would leave this copy unwiped.
+        SharedSecret(bytes.clone())
     }
 
     /// `secret.diffie_hellman_checked(peer)` on this backend.
@@ -90,17 +91,18 @@ impl Backend {
         secret: impl Secret,
         peer: &PublicKey,
     ) -> Result<SharedSecret, Error> {
-        self.diffie_hellman(secret, peer).checked()
+        let mut bytes = SecretBytes([0; 32]);
+        self.exchange(&secret, peer, &mut bytes);
+        SharedSecret::checked(&bytes)
     }
 
     /// [`diffie_hellman_batch`](super::diffie_hellman_batch) on this backend.
-    pub fn diffie_hellman_batch(
+    pub fn diffie_hellman_batch<S: Secret>(
         self,
-        secrets: impl IntoIterator<Item: Secret, IntoIter: ExactSizeIterator>,
+        secrets: impl AsRef<[S]> + IntoIterator<Item: Secret>,
         peers: &[PublicKey],
     ) -> Result<impl ExactSizeIterator<Item = Result<SharedSecret, Error>>, Error> {
-        let secrets = secrets.into_iter();
-        equal_lengths(secrets.len(), peers.len())?;
+        equal_lengths(secrets.as_ref().len(), peers.len())?;
         Ok(self.exchanges(peers.len(), paired(secrets, peers.iter().map(PublicKey::to_bytes))))
     }
 
@@ -118,10 +120,15 @@ impl Backend {
         self,
         secrets: &[impl Secret],
     ) -> impl ExactSizeIterator<Item = PublicKey> {
-        Results::new(secrets.len(), alone(secrets), move |scalars, _, out| {
+        Results::new(secrets.len(), paired(secrets, repeat(())), move |scalars, _, out| {
             self.0.multiply_base(scalars, out);
         })
         .map(|bytes| PublicKey::from(bytes.0))
+    }
+
+    fn exchange(self, secret: &impl Secret, peer: &PublicKey, out: &mut SecretBytes<32>) {
+        let scalar = from_ref(secret.scalar(Private));
+        self.0.multiply(scalar, from_ref(peer.as_bytes()), from_mut(&mut out.0));
     }
 
     fn exchanges(
@@ -132,6 +139,6 @@ impl Backend {
         Results::new(count, inputs, move |scalars, points, out| {
             self.0.multiply(scalars, points, out)
         })
-        .map(|bytes| SharedSecret(bytes).checked())
+        .map(|bytes| SharedSecret::checked(&bytes))
     }
 }

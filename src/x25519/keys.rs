@@ -68,8 +68,12 @@ impl SharedSecret {
         !declassify(all_zero(self.as_bytes()))
     }
 
-    pub(super) fn checked(self) -> Result<Self, Error> {
-        if self.was_contributory() { Ok(self) } else { Err(Error::DegenerateResult) }
+    #[inline]
+    pub(super) fn checked(bytes: &SecretBytes<32>) -> Result<Self, Error> {
+        match declassify(all_zero(&bytes.0)) {
+            true => Err(Error::DegenerateResult),
+            false => Ok(Self(bytes.clone())),
+        }
     }
 }
 
@@ -95,7 +99,7 @@ macro_rules! x25519_secret {
                 self: $receiver,
                 their_public: &PublicKey,
             ) -> Result<SharedSecret, Error> {
-                self.diffie_hellman(their_public).checked()
+                Backend::active().diffie_hellman_checked(self, their_public)
             }
 
             fn generate<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {

@@ -88,12 +88,20 @@ pub fn x25519_base_batch(scalars: &[[u8; 32]], out: &mut [[u8; 32]]) -> Result<(
 /// Exchanges each secret with the peer at the same place, as the iterator is read.
 ///
 /// An item is [`Error::DegenerateResult`] if its result is zero; its neighbours are unaffected.
-/// Pass ephemeral secrets by value, in an array or a `Vec`, and the other kinds by reference.
+///
+/// `secrets` is a `Vec`, an array or a slice. Ephemeral secrets must be given away, and are wiped
+/// when the iterator is dropped; the other kinds may be lent.
+///
+/// ```compile_fail,E0277
+/// # use lanecurve::x25519::{EphemeralSecret, diffie_hellman_batch};
+/// let secrets = vec![EphemeralSecret::random()];
+/// diffie_hellman_batch(&secrets, &[[9; 32].into()]); // they could be used again
+/// ```
 ///
 /// # Errors
 /// [`Error::UnequalLengths`].
-pub fn diffie_hellman_batch(
-    secrets: impl IntoIterator<Item: Secret, IntoIter: ExactSizeIterator>,
+pub fn diffie_hellman_batch<S: Secret>(
+    secrets: impl AsRef<[S]> + IntoIterator<Item: Secret>,
     peers: &[PublicKey],
 ) -> Result<impl ExactSizeIterator<Item = Result<SharedSecret, Error>>, Error> {
     Backend::active().diffie_hellman_batch(secrets, peers)

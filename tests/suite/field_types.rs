@@ -28,7 +28,7 @@ macro_rules! safe_field {
                 agree(&a - &b, &x - &y);
                 agree(a * &b, &x * &y);
                 agree(-a.square(), -&x * &x);
-                agree($field::from(u32::MAX) * $field::one(), u32::MAX.into());
+                agree($field::from(u64::MAX) * $field::one(), u64::MAX.into());
                 agree($field::conditional_select(&a, &b, Choice::from(0)), x.clone());
                 agree($field::conditional_select(&a, &b, Choice::from(1)), y.clone());
                 let mut chained = a;

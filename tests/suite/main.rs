@@ -12,4 +12,5 @@ mod points;
 mod stack;
 mod steps;
 mod support;
+mod wiping;
 mod x25519_keys;

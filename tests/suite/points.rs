@@ -79,6 +79,8 @@ fn the_montgomery_point_of_order_two() {
     );
     assert_ne!(two.scalar_mult(&scalar(7)), identity);
     assert_eq!([two.to_bytes(), identity.to_bytes()], [[0; 32]; 2]);
+    let four = MontgomeryPoint::from_bytes(&scalar(1));
+    assert!(bool::from(four.differential_add(&four, &p).is_none()), "(0 : 0) is no point");
     for difference in [two, identity] {
         assert!(bool::from(p.differential_add(&p, &difference).is_none()));
     }
@@ -91,7 +93,7 @@ fn kummer_points_with_a_zero_coordinate_say_so() {
         cases.iter().filter(|c| c.label == "ok" && c.result == [0; 48]).collect();
     assert_eq!(unencodable.len(), 5);
     for case in unencodable {
-        let p = KummerPoint::from_bytes(&case.point).unwrap();
+        let p = KummerPoint::from_bytes_vartime(&case.point).unwrap();
         let special = p.scalar_mult(&case.scalar).unwrap();
         let absent = [special.to_bytes().is_none(), special.scalar_mult(&scalar(3)).is_none()];
         assert_eq!(absent.map(bool::from), [true; 2]);
@@ -105,10 +107,10 @@ fn kummer_points_with_a_zero_coordinate_say_so() {
 fn kummer_encodings_round_trip_and_bad_ones_are_refused() {
     check(20, any::<[u8; 32]>(), |k| {
         let point = KummerPoint::generator().scalar_mult(&k).unwrap();
-        assert_eq!(KummerPoint::from_bytes(&point.to_bytes().unwrap()), Ok(point));
+        assert_eq!(KummerPoint::from_bytes_vartime(&point.to_bytes().unwrap()), Ok(point));
     });
     let identity = KummerPoint::identity();
-    assert_eq!(KummerPoint::from_bytes(&identity.to_bytes().unwrap()), Ok(identity));
-    let refusals = [0xff, 0, 1].map(|byte| KummerPoint::from_bytes(&[byte; 48]));
+    assert_eq!(KummerPoint::from_bytes_vartime(&identity.to_bytes().unwrap()), Ok(identity));
+    let refusals = [0xff, 0, 1].map(|byte| KummerPoint::from_bytes_vartime(&[byte; 48]));
     assert_eq!(refusals, [Error::NonCanonical, Error::ZeroRatio, Error::OffSurface].map(Err));
 }

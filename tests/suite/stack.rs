@@ -1,13 +1,11 @@
-//! How much stack a call takes, and what it and its keys leave behind.
+//! How much stack a call takes, and what it leaves there.
 
 use std::hint::black_box;
-use std::mem::MaybeUninit;
 
 use lanecurve::kummer::hazmat::Unchecked;
 use lanecurve::{kummer, x25519};
 
 use crate::support::backends;
-use crate::support::random::FixedRng;
 
 const AREA: usize = 64 << 10;
 const PAINT: u8 = 0xc5;
@@ -120,49 +118,19 @@ fn control_a_deep_call_is_measured() {
     assert!(depth(&mut || _ = black_box(&[black_box(1u8); 40 << 10])) >= 40 << 10);
 }
 
-/// Whether the value's storage holds the eight bytes `marker`, before and after it is dropped.
-fn holds_before_and_after_drop<T>(value: T, marker: &[u8]) -> [bool; 2] {
-    let mut slot = Box::new(MaybeUninit::new(value));
-    let holds = |slot: &MaybeUninit<T>| {
-        // SAFETY: reads within the box. Padding is read too, which volatile reads tolerate.
-        let byte = |offset| unsafe { slot.as_ptr().cast::<u8>().add(offset).read_volatile() };
-        (0..size_of::<T>())
-            .map(byte)
-            .collect::<Vec<_>>()
-            .windows(8)
-            .any(|window| window == &marker[..8])
-    };
-    let before = holds(black_box(&slot));
-    // SAFETY: the slot holds a value, which is not used again.
-    unsafe { slot.assume_init_drop() };
-    [before, holds(black_box(&slot))]
-}
-
 #[test]
-fn secrets_are_wiped_on_drop() {
-    const SECRET: [u8; 32] = [0x6a; 32];
-    macro_rules! scheme {
-        ($scheme:ident) => {{
-            let stored = $scheme::StaticSecret::random_from_rng(&mut FixedRng(SECRET));
-            let peers = [$scheme::PublicKey::from(&stored); 3];
-            let mut half_read = $scheme::diffie_hellman_many(&stored, &peers);
-            let shared = half_read.next().unwrap().unwrap();
-            let marker = shared.to_bytes();
-            [
-                holds_before_and_after_drop(half_read, &marker),
-                holds_before_and_after_drop(shared, &marker),
-                holds_before_and_after_drop(stored, &SECRET),
-                holds_before_and_after_drop(
-                    $scheme::EphemeralSecret::random_from_rng(&mut FixedRng(SECRET)),
-                    &SECRET,
-                ),
-                holds_before_and_after_drop(
-                    $scheme::ReusableSecret::random_from_rng(&mut FixedRng(SECRET)),
-                    &SECRET,
-                ),
-            ]
+#[cfg_attr(debug_assertions, ignore = "holds for release builds")]
+fn a_dropped_shared_secret_leaves_no_copy_on_the_stack() {
+    macro_rules! copies {
+        ($scheme:ident, $exchange:ident) => {{
+            let secret = $scheme::StaticSecret::try_from([0x6a; 32]).unwrap();
+            let peers = [$scheme::PublicKey::from(&secret)];
+            let shared = secret.$exchange(&peers[0]).unwrap().as_bytes().to_vec();
+            let stack = stack_after(&mut || _ = black_box(&secret.$exchange(&peers[0])));
+            stack.windows(16).filter(|window| shared.chunks(16).any(|part| part == *window)).count()
         }};
     }
-    assert_eq!([scheme!(x25519), scheme!(kummer)], [[[true, false]; 5]; 2]);
-    assert_eq!(holds_before_and_after_drop(SECRET, &SECRET), [true, true], "the control");
+    #[allow(clippy::unnecessary_fallible_conversions)]
+    let copies = [copies!(x25519, diffie_hellman_checked), copies!(kummer, diffie_hellman)];
+    assert_eq!(copies, [0, 0]);
 }

@@ -1,21 +1,12 @@
 //! Single elements modulo 2^127-1: bytes, full reduction and inversion.
 
-use super::saturated::fold;
-use super::{Field127, P, Stage};
+use super::{Field127, P, Stage, reduce};
 use crate::backend::element::Element;
 use crate::backend::lanes::Select;
 use crate::backend::portable::Mask;
 
 #[derive(Clone, Copy)]
 pub struct Element127<F>(F);
-
-/// The residue below p.
-#[inline(always)]
-pub fn reduce(value: u128) -> u128 {
-    // One fold leaves at most p + 1, which is at least p exactly when adding one sets bit 127.
-    let value = fold(value);
-    value.wrapping_add(value.wrapping_add(1) >> 127) & P
-}
 
 impl<F: Field127<Word = u64>> Element127<F> {
     #[inline(always)]

@@ -4,7 +4,7 @@ mod element;
 mod saturated;
 mod unsaturated;
 
-pub use element::{Element127, reduce};
+pub use element::Element127;
 #[cfg(all(x86_backends, feature = "asm"))]
 pub use saturated::Multiplier;
 pub use saturated::{PlainMultiplier, Saturated};
@@ -52,6 +52,36 @@ pub trait Field127: Select<MaskOf<Self>> {
     fn mul_ratio(&self, ratio: &Self::Ratio) -> Self;
 }
 
+/// A wrapping sum. Some 32-bit targets would find its middle carry with a branch, so there each
+/// carry is read off a 64-bit sum.
+#[inline(always)]
+fn add(left: u128, right: u128) -> u128 {
+    if cfg!(wide_multiplier) {
+        return left.wrapping_add(right);
+    }
+    let (mut sum, mut column): (u128, u64) = (0, 0);
+    unroll!(i < 4 => {
+        let [left, right] = [(left >> (32 * i)) as u32, (right >> (32 * i)) as u32];
+        column = (column >> 32).wrapping_add(left.into()).wrapping_add(right.into());
+        sum |= u128::from(column as u32) << (32 * i);
+    });
+    sum
+}
+
+/// Takes any value to one of at most p + 1, and a value of at most 2p to one of at most p.
+#[inline(always)]
+fn fold(value: u128) -> u128 {
+    add(value & P, value >> 127)
+}
+
+/// The residue below p.
+#[inline(always)]
+pub fn reduce(value: u128) -> u128 {
+    // A folded value is at least p exactly when adding one sets bit 127.
+    let value = fold(value);
+    add(value, add(value, 1) >> 127) & P
+}
+
 /// The negative of any value, as a value of at most p.
 #[inline(always)]
 pub fn negate(value: u128) -> u128 {
@@ -69,6 +99,6 @@ pub fn load_limb<L: IntLanes>(values: &PerLane<u128>, position: u32, width: u32)
 pub fn store_limb<L: IntLanes>(values: &mut PerLane<u128>, position: u32, limb: L) {
     let limb = limb.store();
     unroll!(lane < L::COUNT => {
-        values[lane] = values[lane].wrapping_add(u128::from(limb[lane]) << position);
+        values[lane] = add(values[lane], u128::from(limb[lane]) << position);
     });
 }

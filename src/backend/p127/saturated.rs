@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{Field127, P, Stage};
+use super::{Field127, P, Stage, fold};
 use crate::backend::lanes::{PerLane, Select};
 use crate::backend::portable::Mask;
 
@@ -14,12 +14,6 @@ pub trait Multiplier: Copy {
 
 #[derive(Clone, Copy)]
 pub struct Saturated<M>(u128, PhantomData<M>);
-
-/// Takes a value of at most 2p to one of at most p.
-#[inline(always)]
-pub fn fold(value: u128) -> u128 {
-    (value & P).wrapping_add(value >> 127)
-}
 
 #[inline(always)]
 fn words(value: u128) -> [u64; 2] {

@@ -3,7 +3,7 @@
 use super::{Field25519, Limbs51, divsteps};
 use crate::backend::element::Element;
 use crate::backend::lanes::Select;
-use crate::backend::portable::{Mask, WIDE_MULTIPLIER, bytes_from_words, words_from_bytes};
+use crate::backend::portable::{Mask, bytes_from_words, words_from_bytes};
 
 const LOW_51: u64 = (1 << 51) - 1;
 
@@ -99,7 +99,7 @@ impl<F: Field25519<Word = u64>> Element for Element25519<F> {
     }
 
     fn invert(&self) -> Self {
-        if !WIDE_MULTIPLIER {
+        if !cfg!(wide_multiplier) {
             return self.invert_by_power();
         }
         let (words, top) = divsteps::invert(&reduced_words(self.0.store()));

@@ -17,7 +17,8 @@ impl Mask {
 
     #[inline(always)]
     pub fn if_zero(value: u64) -> Self {
-        let folded = (value as u32 | (value >> 32) as u32).into();
+        // Hidden first, or the optimiser would see a comparison, which some targets make a branch.
+        let folded = (opaque((value as u32 | (value >> 32) as u32) as isize) as u32).into();
         Self::if_odd(u64::wrapping_sub(folded, 1) >> 63)
     }
 

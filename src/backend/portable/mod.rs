@@ -17,13 +17,9 @@ pub type Narrow25519 = Unsaturated<u32, 255, 10>;
 pub type Wide127 = Saturated<PlainMultiplier>;
 pub type Narrow127 = Unsaturated<u32, 127, 5>;
 
-/// Whether 64 x 64 -> 128-bit products are native. WebAssembly calls a library for them.
-pub const WIDE_MULTIPLIER: bool =
-    cfg!(all(target_pointer_width = "64", not(target_family = "wasm")));
-
-#[cfg(not(all(target_pointer_width = "64", not(target_family = "wasm"))))]
+#[cfg(not(wide_multiplier))]
 pub use {Narrow127 as Native127, Narrow25519 as Native25519};
-#[cfg(all(target_pointer_width = "64", not(target_family = "wasm")))]
+#[cfg(wide_multiplier)]
 pub use {Wide127 as Native127, Wide25519 as Native25519};
 
 pub static X25519_64: Entry<X25519Kernels> = x25519::<Wide25519>("portable64");

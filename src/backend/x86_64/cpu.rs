@@ -24,9 +24,6 @@ impl Cpu {
     #[cold]
     #[allow(unused_unsafe, reason = "CPUID is a safe function only in newer Rust")]
     pub fn read() -> Self {
-        if cfg!(miri) {
-            return Self { highest_leaf: 0, leaf_1_ecx: 0, leaf_7_ebx: 0, xcr0: 0 };
-        }
         // SAFETY: every x86-64 CPU has CPUID, which accepts any leaf; SGX builds leave this out.
         let (highest_leaf, leaf_1_ecx, leaf_7_ebx) =
             unsafe { (__cpuid(0).eax, __cpuid(1).ecx, __cpuid_count(7, 0).ebx) };

@@ -12,7 +12,7 @@ macro_rules! field {
         $list.add(concat!(stringify!($field), " encoding"), |secrets, output| {
             let decoded = $field::from_bytes(secrets.0[0].first_chunk().unwrap());
             output.put(&decoded.unwrap_or($field::one()).to_bytes());
-            let small = u32::from_le_bytes(*secrets.0[1].first_chunk().unwrap());
+            let small = u64::from_le_bytes(*secrets.0[1].first_chunk().unwrap());
             output.put(&$field::from(small).to_bytes());
         });
         $list.add(concat!(stringify!($field), " operators"), move |secrets, output| {
