@@ -52,3 +52,7 @@ pub use subtle;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

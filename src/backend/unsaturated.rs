@@ -44,10 +44,10 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         (turn + N - 2) % N
     }
 
-    /// `limb`, times 2^BITS if `column` lies beyond the top limb.
+    /// `limb` times 2^BITS.
     #[inline(always)]
-    fn wrapped(limb: L, column: usize) -> L {
-        if column >= N && Self::FOLD != 1 { limb.mul_narrow(Self::FOLD) } else { limb }
+    fn wrapped(limb: L) -> L {
+        if Self::FOLD == 1 { limb } else { limb.mul_narrow(Self::FOLD) }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -110,7 +110,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         let (mut left, mut wrapped) = ([L::ZERO; N], [L::ZERO; N]);
         unroll!(i < N => {
             if const { Self::FOLD != 1 && i >= if SQUARE { N / 2 } else { 1 } } {
-                wrapped[i] = Self::wrapped(other.0[i].pinned(), N);
+                wrapped[i] = Self::wrapped(other.0[i].pinned());
             }
             left[i] = self.0[i].pinned();
         });
@@ -166,7 +166,8 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
         unroll!(i < N => {
             let (low, carry) = columns[i].carry(Self::width(i));
             limbs[i] = limbs[i].add(L::narrow(low));
-            limbs[(i + 1) % N] = limbs[(i + 1) % N].add(Self::wrapped(L::narrow(carry), i + 1));
+            let carry = if i + 1 == N { Self::wrapped(L::narrow(carry)) } else { L::narrow(carry) };
+            limbs[(i + 1) % N] = limbs[(i + 1) % N].add(carry);
         });
         Self(limbs)
     }

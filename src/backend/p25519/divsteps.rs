@@ -1,7 +1,9 @@
 //! Inversion modulo 2^255-19 by a fixed number of division steps.
 //!
 //! The method is from Bernstein and Yang, "Fast constant-time gcd computation and modular
-//! inversion". With delta starting at 1/2, 590 steps take any 256-bit pair (f, g) to (±gcd, 0).
+//! inversion". With delta starting at 1/2, 590 steps take any 256-bit pair (f, g) to (±gcd, 0),
+//! a bound that libsecp256k1 also relies on.
+//!
 //! Arithmetic wraps throughout, so that overflow checks cannot branch on a secret.
 
 use core::num::Wrapping;

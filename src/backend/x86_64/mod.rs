@@ -2,7 +2,8 @@
 //!
 //! The lane types here call intrinsics from safe methods. That is sound because they are private
 //! to this folder, and are named only in kernels that enable their features and whose `needs`
-//! list them. An [`Engine`](super::engine::Engine) is the only way to such a kernel.
+//! list them. An [`Engine`](super::engine::Engine) is the only way to such a kernel. (For tests,
+//! `visit` also reveals the types, after the same detection.)
 
 #[cfg(feature = "asm")]
 mod adx;
