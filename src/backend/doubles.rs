@@ -17,41 +17,27 @@ pub const POSITIONS: [i32; 7] = [0, 22, 43, 64, 85, 106, 127];
 #[derive(Clone, Copy)]
 pub struct Doubles<L>(pub [L; 6]);
 
-/// Limbs scaled so that products come out in their columns' units.
-pub struct Multiplier<L> {
-    plain: [L; 6],
-    /// For the products that wrap round, since 2^127 = 1.
-    wrapped: [L; 6],
-}
-
-/// The unit of limb i is 2^(22 + 21 i). So a product's unit is 2^22 times its column's, or 2^21
-/// times if it wraps round.
-const PLAIN: i32 = 22;
-const WRAPPED: i32 = 21;
+/// The unit of limb i is 2^(22 + 21 i). So a product's unit is 2^22 times its column's, or half
+/// that if it wraps round. The factors bring this scale with them: a transform gives half of it to
+/// each of its results, and a ratio has all of it.
+const PRODUCT_SCALE: i32 = 22;
+const TRANSFORM_SCALE: i32 = PRODUCT_SCALE / 2;
 
 const EVEN_LIMBS: u8 = 0b01_0101;
 const ODD_LIMBS: u8 = 0b10_1010;
 const ALL_LIMBS: u8 = EVEN_LIMBS | ODD_LIMBS;
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 const fn width(limb: usize) -> i32 {
     POSITIONS[limb + 1] - POSITIONS[limb]
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn shifted<L: FloatLanes>(value: L, bits: i32) -> L {
     value.mul(L::splat(f64::from_bits(((1023 + bits) as u64) << 52)))
 }
 
 impl<L: FloatLanes> Doubles<L> {
-    #[inline(always)]
-    fn multiplier(&self) -> Multiplier<L> {
-        Multiplier {
-            plain: array!(i < 6 => shifted(self.0[i], PLAIN)),
-            wrapped: array!(i < 6 => shifted(self.0[i], WRAPPED)),
-        }
-    }
-
     /// Carries out of the given limbs, all at once.
     #[cfg_attr(optimized, inline(always))]
     fn carried(mut self, limbs: u8) -> Self {
@@ -70,20 +56,25 @@ impl<L: FloatLanes> Doubles<L> {
         self
     }
 
+    /// Multiplies a row at a time, which fits the sixteen registers.
     #[cfg_attr(optimized, inline(always))]
-    fn product(&self, other: &Multiplier<L>) -> Self {
-        Self(array!(k < 6 => {
-            let terms = array!(i < 6 => {
-                let right = if i <= k { &other.plain } else { &other.wrapped };
-                self.0[i].mul(right[(k + 6 - i) % 6])
+    fn product<const SQUARE: bool>(&self, other: &Self) -> Self {
+        let mut columns = self.0;
+        unroll!(i < 6 => {
+            unroll!(j < 6 => {
+                if !SQUARE || i <= j {
+                    let bits = i32::from(SQUARE && i < j) - i32::from(i + j >= 6);
+                    let left = if bits == 0 { self.0[i] } else { shifted(self.0[i], bits) };
+                    let (term, column) = (left.mul(other.0[j]), (i + j) % 6);
+                    columns[column] = if i == 0 { term } else { columns[column].add(term) };
+                }
             });
-            // Summed as a tree, since the ladder is bound by latency.
-            terms[0].add(terms[1]).add(terms[2].add(terms[3])).add(terms[4].add(terms[5]))
-        }))
+        });
+        Self(columns)
     }
 
     /// Leaves the even limbs uncarried: the transform that follows joins each to the next.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scale(&self, [a, b, c, d]: [i32; 4]) -> Self {
         let constants = L::constants([a, b, -c, d]);
         Self(array!(i < 6 => self.0[i].mul(constants))).carried(ODD_LIMBS)
@@ -93,7 +84,8 @@ impl<L: FloatLanes> Doubles<L> {
 impl<L: FloatLanes> Coordinates for Doubles<L> {
     const POINTS: usize = 1;
     type Word = u64;
-    type Ratios = Multiplier<L>;
+    /// Scaled for the plain products, and for those that wrap round.
+    type Ratios = [Self; 2];
 
     #[cfg_attr(optimized, inline(always))]
     fn load(points: &PerLane<Projective>) -> Self {
@@ -107,9 +99,10 @@ impl<L: FloatLanes> Coordinates for Doubles<L> {
         Self(limbs).carried(ALL_LIMBS)
     }
 
-    #[inline(always)]
-    fn load_ratios(ratios: &PerLane<Projective>) -> Multiplier<L> {
-        Self::load(ratios).multiplier()
+    #[cfg_attr(optimized, inline(always))]
+    fn load_ratios(ratios: &PerLane<Projective>) -> [Self; 2] {
+        let limbs = Self::load(ratios).0;
+        array!(wraps < 2 => Self(array!(i < 6 => shifted(limbs[i], PRODUCT_SCALE - wraps as i32))))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -136,49 +129,46 @@ impl<L: FloatLanes> Coordinates for Doubles<L> {
             let wide = self.0[even].add(shifted(self.0[odd], width(odd)));
             let half = wide.sub_add(wide.swap_neighbours());
             let (low, high) = half.swap_neighbours().sub_add(half.swap_halves()).carry();
-            (limbs[even], limbs[odd]) = (low, shifted(high, -width(odd)));
+            (limbs[even], limbs[odd]) = (shifted(low, TRANSFORM_SCALE), shifted(high, TRANSFORM_SCALE - width(odd)));
         });
         Self(limbs)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul(&self, other: &Self) -> Self {
-        self.product(&other.multiplier()).carried(ALL_LIMBS)
+        self.product::<false>(other).carried(ALL_LIMBS)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn square(&self) -> Self {
-        let mut columns = self.0;
-        unroll!(i < 6 => {
-            unroll!(j < 6 => {
-                if i <= j {
-                    let bits = if i + j < 6 { PLAIN } else { WRAPPED } + i32::from(i < j);
-                    let (term, column) = (self.0[i].mul(shifted(self.0[j], bits)), (i + j) % 6);
-                    columns[column] = if i == 0 { term } else { columns[column].add(term) };
-                }
-            });
-        });
-        Self(columns).carried(ALL_LIMBS)
+        self.product::<true>(self).carried(ALL_LIMBS)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scale_by_k(&self) -> Self {
         self.scale([K[0], K[3], K[2], K[1]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scale_by_c(&self) -> Self {
         self.scale(C)
     }
 
-    #[inline(always)]
-    fn mul_ratios(&self, ratios: &Multiplier<L>) -> Self {
-        self.product(ratios).carried(EVEN_LIMBS).carried(ODD_LIMBS)
+    #[cfg_attr(optimized, inline(always))]
+    fn mul_ratios(&self, ratios: &[Self; 2]) -> Self {
+        let mut columns = self.0;
+        unroll!(i < 6 => {
+            unroll!(j < 6 => {
+                let (term, column) = (self.0[i].mul(ratios[(i + j) / 6].0[j]), (i + j) % 6);
+                columns[column] = if i == 0 { term } else { columns[column].add(term) };
+            });
+        });
+        Self(columns).carried(EVEN_LIMBS).carried(ODD_LIMBS)
     }
 }
 
 impl<L: FloatLanes> Select<Mask> for Doubles<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: Mask, if_clear: &Self, if_set: &Self) -> Self {
         Self(Select::select(mask, &if_clear.0, &if_set.0))
     }

@@ -97,7 +97,7 @@ pub trait WideningLanes: IntLanes {
         product()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide {
         sum.add(self.mul_wide(other)).in_order()
     }

@@ -5,7 +5,8 @@
 //! compiled kernels and hands them only to CPUs that can run them.
 //!
 //! Vector code is fast only when it is inlined into a kernel that enables its CPU features.
-//! Hence `inline(always)` throughout, and the macros below in place of loops and closures.
+//! Hence `inline(always)` throughout, and the macros below in place of loops and closures. Larger
+//! functions are inlined only in optimised builds, as their frames would otherwise be huge.
 
 /// Repeats a block for each index below a constant count of at most ten. The index is a constant.
 macro_rules! unroll {

@@ -12,12 +12,12 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
     /// 2^BITS modulo the prime.
     const FOLD: u32 = if BITS == 255 { 19 } else { 1 };
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn position(limb: usize) -> u32 {
         (BITS * limb as u32).div_ceil(N as u32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn width(limb: usize) -> u32 {
         Self::position(limb + 1) - Self::position(limb)
     }
@@ -39,13 +39,13 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
 
     /// Carrying starts near the top, where few products wrap round, which leaves time to prepare
     /// the wrapped operands.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     const fn column(turn: usize) -> usize {
         (turn + N - 2) % N
     }
 
     /// `limb` times 2^BITS.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn wrapped(limb: L) -> L {
         if Self::FOLD == 1 { limb } else { limb.mul_narrow(Self::FOLD) }
     }
@@ -98,14 +98,14 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Unsaturated<L, BITS, N> 
 
     /// Ten limbs fill the registers, so the other operand is read from memory at each use. Left to
     /// itself, the register allocator would thrash.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn operand(limb: &L) -> L {
         if N > 5 { limb.reloaded() } else { limb.pinned() }
     }
 
     /// Works a column at a time, so that few values are live and each carry overlaps the next
     /// column's products.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn multiply<const SQUARE: bool>(&self, other: &Self) -> Self {
         let (mut left, mut wrapped) = ([L::ZERO; N], [L::ZERO; N]);
         unroll!(i < N => {
@@ -180,12 +180,12 @@ struct Chain<L: WideningLanes, const BITS: u32, const N: usize> {
 }
 
 impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new() -> Self {
         Self { limbs: [L::ZERO; N], carry: L::Wide::ZERO }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push(&mut self, turn: usize, column: L::Wide) {
         let index = Unsaturated::<L, BITS, N>::column(turn);
         let carry = if index == 0 && BITS == 255 { self.carry.times_19() } else { self.carry };
@@ -193,7 +193,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
         (self.limbs[index], self.carry) = (L::narrow(low).in_order(), carry);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn finish(mut self) -> Unsaturated<L, BITS, N> {
         let first = L::wide_to_word(self.carry).add(self.limbs[N - 2].to_word());
         let (low, carry) = first.carry(Unsaturated::<L, BITS, N>::width(N - 2));
@@ -204,7 +204,7 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
 }
 
 impl<L: IntLanes, const BITS: u32, const N: usize> Select<L::Mask> for Unsaturated<L, BITS, N> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: L::Mask, if_clear: &Self, if_set: &Self) -> Self {
         Self(Select::select(mask, &if_clear.0, &if_set.0))
     }
@@ -213,17 +213,17 @@ impl<L: IntLanes, const BITS: u32, const N: usize> Select<L::Mask> for Unsaturat
 impl<Index: Copy, L: Shuffle<Index>, const BITS: u32, const N: usize> Shuffle<Index>
     for Unsaturated<L, BITS, N>
 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn permute(self, from: Index) -> Self {
         Self(self.0.permute(from))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn exchanged(self, distance: usize) -> Self {
         Self(self.0.exchanged(distance))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn blend(lanes: u8, if_clear: Self, if_set: Self) -> Self {
         Self(Shuffle::blend(lanes, if_clear.0, if_set.0))
     }

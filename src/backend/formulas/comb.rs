@@ -31,7 +31,7 @@ struct Term<F: Field25519> {
 }
 
 impl<F: Field25519> Term<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn signed(&self, if_negative: &Limbs51<F::Word>, if_positive: &Limbs51<F::Word>) -> F::Factor {
         F::load_factor(&Select::select(self.positive, if_negative, if_positive))
     }
@@ -47,7 +47,7 @@ struct Completed<F: Field25519> {
 }
 
 impl<F: Field25519> Completed<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(term: &Term<F>) -> Self {
         let (plus, minus) = (F::load(&term.coordinates[0]), F::load(&term.coordinates[1]));
         let x = Select::select(term.positive, &minus.sub(&plus), &plus.sub(&minus));
@@ -56,7 +56,7 @@ impl<F: Field25519> Completed<F> {
     }
 
     /// (X, Y, Z, T), with x = X / Z, y = Y / Z and x y = T / Z.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn extended(&self) -> [F; 4] {
         let Self { e, f, g, h } = self;
         // In the order in which an addition needs them.
@@ -64,12 +64,12 @@ impl<F: Field25519> Completed<F> {
         [F::mul(e, f), F::mul(g, h), F::mul(f, g), t]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_products(minus: &F, plus: &F, tt: &F, zz: &F) -> Self {
         Self { e: plus.sub(minus), f: zz.sub(tt), g: zz.add(tt), h: plus.add(minus) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add_term(&self, term: &Term<F>) -> Self {
         let [x, y, z, t] = self.extended();
         let [plus, minus, dxy] = &term.coordinates;
@@ -83,7 +83,7 @@ impl<F: Field25519> Completed<F> {
     }
 
     /// The sum of each lane with the lane that `partner` names.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add_lanes(&self, partner: F::Word) -> Self
     where
         F: Shuffle<F::Word>,
@@ -99,7 +99,7 @@ impl<F: Field25519> Completed<F> {
     }
 
     /// u = (1 + y) / (1 - y).
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_montgomery(self) -> [F; 2] {
         let (f, h) = (F::product(&self.f), F::product(&self.h));
         [F::product(&f.add(&h)), F::product(&f.sub(&h))]
@@ -107,14 +107,14 @@ impl<F: Field25519> Completed<F> {
 }
 
 /// The 63 digits of m, and an 8 that picks the constant from the last window.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn digits(scalar: &[u8; 32]) -> [u64; 4] {
     let [w0, w1, w2, w3] = Bits::CLAMPED.read(scalar);
     [w0 >> 3 | w1 << 61, w1 >> 3 | w2 << 61, w2 >> 3 | w3 << 61, w3 >> 3 | 1 << 63]
 }
 
 /// The entry and the sign that the low four bits of each lane stand for.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn decode<L: LookupLanes>(digits: L) -> (L::Index, L::Mask) {
     let (low, above) = digits.carry(3);
     let positive = above.mask();
@@ -122,7 +122,7 @@ fn decode<L: LookupLanes>(digits: L) -> (L::Index, L::Mask) {
 }
 
 /// Each lane's term for one window of its own scalar.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn term_of_each<F>(digits: &[F::Word; 4], window: usize) -> Term<F>
 where
     F: Field25519<Word: LookupLanes>,
@@ -132,7 +132,7 @@ where
 }
 
 /// One multiple in each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn combs<F>(scalars: &[[u8; 32]], _: &[()], _: Bits, out: &mut [Projective])
 where
     F: Field25519<Word: LookupLanes>,
@@ -146,7 +146,7 @@ where
 }
 
 /// The terms of one scalar for the windows from `first` on, one a lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn terms_of_one<F>(digits: &[u64; 4], first: usize) -> Term<F>
 where
     F: Field25519<Word: LookupLanes + Shuffle<F::Word>>,
@@ -166,7 +166,7 @@ where
 }
 
 /// One multiple, with its windows dealt out to the lanes and the lanes added at the end.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn comb_across<F>(scalars: &[[u8; 32]], _: &[()], _: Bits, out: &mut [Projective])
 where
     F: Field25519<Word: LookupLanes + Shuffle<F::Word>> + Shuffle<F::Word>,

@@ -74,7 +74,7 @@ pub struct Ladder<Q: Coordinates> {
 
 impl<Q: Coordinates> Ladder<Q> {
     /// Adds the two points, and doubles the sum where `choice` is set, the other point elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn step(&mut self, choice: MaskOf<Q>) {
         let first = self.points[0].hadamard(Stage::First);
         let second = self.points[1].hadamard(Stage::First);
@@ -100,7 +100,7 @@ pub fn decode<F: Field127<Word = u64>>(bytes: &[u8; 48]) -> (Projective, Project
 }
 
 /// One ladder for each point that `Q` holds. `F` does the few operations before it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn ladders<Q: Coordinates, F: Field127<Word = u64>>(
     scalars: &[[u8; 32]],
     points: &[[u8; 48]],

@@ -8,7 +8,7 @@ use super::kummer::{C, Coordinates, K, Projective};
 use crate::backend::lanes::{IntLanes, PerLane, Select, Shuffle};
 use crate::backend::p127::{Field127, MaskOf, Stage, negate};
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn negate_x([x, y, z, t]: Projective) -> Projective {
     [negate(x), y, z, t]
 }
@@ -18,7 +18,7 @@ fn negate_x([x, y, z, t]: Projective) -> Projective {
 pub struct Apart<F>(pub [F; 4]);
 
 impl<F: Field127> Apart<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scale(&self, constants: [i32; 4]) -> Self {
         Self(array!(i < 4 => self.0[i].scale(F::Word::splat(constants[i].unsigned_abs().into()))))
     }
@@ -30,18 +30,18 @@ impl<F: Field127> Coordinates for Apart<F> {
     /// (-u, -v, -w): negating these in place of x leaves its multiplier at 1.
     type Ratios = [F::Ratio; 3];
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load(points: &PerLane<Projective>) -> Self {
         let points = array!(lane < 8 => negate_x(points[lane]));
         Self(array!(i < 4 => F::load(&array!(lane < 8 => points[lane][i]))))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load_ratios(ratios: &PerLane<Projective>) -> Self::Ratios {
         array!(i < 3 => F::load_ratio(&array!(lane < 8 => negate(ratios[lane][i + 1]))))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store(&self) -> PerLane<Projective> {
         let coordinates = array!(i < 4 => self.0[i].store());
         array!(lane < 8 => negate_x(array!(i < 4 => coordinates[i][lane])))
@@ -88,7 +88,7 @@ impl<F: Field127> Coordinates for Apart<F> {
 }
 
 impl<F: Field127> Select<MaskOf<F>> for Apart<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: MaskOf<F>, if_clear: &Self, if_set: &Self) -> Self {
         Self(Select::select(mask, &if_clear.0, &if_set.0))
     }
@@ -99,13 +99,13 @@ impl<F: Field127> Select<MaskOf<F>> for Apart<F> {
 pub struct Across<F>(pub F);
 
 impl<F: Field127> Across<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scale(&self, constants: [i32; 4]) -> Self {
         let constants = array!(lane < 8 => constants[lane % 4].unsigned_abs().into());
         Self(self.0.scale(F::Word::constants(&constants)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn lanes(points: &PerLane<Projective>) -> PerLane<u128> {
         let points = [negate_x(points[0]), negate_x(points[1])];
         array!(lane < 8 => points[lane / 4][lane % 4])
@@ -117,17 +117,17 @@ impl<F: Field127 + Shuffle<F::Word>> Coordinates for Across<F> {
     type Word = F::Word;
     type Ratios = F::Ratio;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load(points: &PerLane<Projective>) -> Self {
         Self(F::load(&Self::lanes(points)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load_ratios(ratios: &PerLane<Projective>) -> F::Ratio {
         F::load_ratio(&Self::lanes(ratios))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store(&self) -> PerLane<Projective> {
         let lanes = self.0.store();
         array!(point < 8 => negate_x(array!(i < 4 => lanes[point % 2 * 4 + i])))
@@ -167,7 +167,7 @@ impl<F: Field127 + Shuffle<F::Word>> Coordinates for Across<F> {
 }
 
 impl<F: Field127> Select<MaskOf<F>> for Across<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn select(mask: MaskOf<F>, if_clear: &Self, if_set: &Self) -> Self {
         Self(F::select(mask, &if_clear.0, &if_set.0))
     }

@@ -20,13 +20,13 @@ pub const BASE_POINT: [u8; 32] = {
 pub type Projective = [Limbs51; 2];
 
 /// (X + Z, X - Z): how doubling and addition both begin.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn butterfly<F: Field25519>([x, z]: &[F; 2]) -> [F::Factor; 2] {
     [x.add(z), x.sub(z)]
 }
 
 /// Ends a doubling, given the squares of the point's [`butterfly`].
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn finish_double<F: Field25519>(aa: &F, bb: &F) -> [F; 2] {
     let e = aa.sub(bb);
     let f = bb.add_multiple(&e, A24);
@@ -35,20 +35,20 @@ fn finish_double<F: Field25519>(aa: &F, bb: &F) -> [F; 2] {
 
 /// Ends an addition, given the cross products of the points' butterflies. X must still be
 /// multiplied by the difference's Z, and Z by its X.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn finish_sum<F: Field25519>(da: &F, cb: &F) -> [F; 2] {
     let (sum, difference) = (da.add(cb), da.sub(cb));
     let z = F::square(&difference);
     [F::square(&sum), z]
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn double<F: Field25519>(point: &[F; 2]) -> [F; 2] {
     let [a, b] = butterfly(point);
     finish_double(&F::square(&a), &F::square(&b))
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn differential_add<F: Field25519>(p: &[F; 2], q: &[F; 2], difference: &[F; 2]) -> [F; 2] {
     let ([a, b], [c, d]) = (butterfly(p), butterfly(q));
     let [x, z] = finish_sum(&F::mul(&d, &a), &F::mul(&c, &b));
@@ -63,14 +63,14 @@ pub struct Ladder<F: Field25519> {
 }
 
 impl<F: Field25519> Ladder<F> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(u: &Limbs51<F::Word>) -> Self {
         let one = F::small(1);
         Self { doubled: [one, F::small(0)], sum: [F::load(u), one], u: F::load_factor(u) }
     }
 
     /// Adds the two points, and doubles the sum where `choice` is set, the other point elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn step(&mut self, choice: MaskOf<F>) {
         let (ab, cd) = (butterfly(&self.doubled), butterfly(&self.sum));
         let chosen = Select::select(choice, &ab, &cd);
@@ -83,7 +83,7 @@ impl<F: Field25519> Ladder<F> {
 }
 
 /// One ladder in each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn ladders<F: Field25519>(
     scalars: &[[u8; 32]],
     points: &[[u8; 32]],
@@ -103,14 +103,14 @@ pub fn ladders<F: Field25519>(
     store_points(&result, out);
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn load_points<L: IntLanes>(points: &[[u8; 32]]) -> Limbs51<L> {
     let limbs: Limbs51<L> = transposed(points, limbs_from_bytes);
     // This changes nothing, but it lets the bounds check see the limbs' size.
     array!(i < 5 => limbs[i].carry(51).0)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn store_points<F: Field25519>([x, z]: &[F; 2], out: &mut [Projective]) {
     let (x, z) = (x.store(), z.store());
     let (x, z) = (array!(i < 5 => x[i].store()), array!(i < 5 => z[i].store()));

@@ -28,14 +28,14 @@ pub struct Ladder<L> {
     pub multipliers: Four<L>,
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn lanes<L: IntLanes>([a, b, c, d]: [u64; 4]) -> L {
     L::constants(&[a, b, c, d, 0, 0, 0, 0])
 }
 
 impl<L: WideningLanes + Shuffle<L::Word>> Ladder<L> {
     /// Every lane of each argument holds the same.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(doubled: [Four<L>; 2], sum: [Four<L>; 2], u: Four<L>) -> Self {
         let [x, z] = Shuffle::blend(SUM_LANES, doubled, sum);
         let multipliers = Four::blend(ODD_LANES, Four::small(1), u);
@@ -44,19 +44,19 @@ impl<L: WideningLanes + Shuffle<L::Word>> Ladder<L> {
 
     /// Takes each pair of lanes (x, z) to (x + z, x - z); to (x, x - z) where `lanes` has the even
     /// lane clear.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn butterflies(pairs: &Four<L>, lanes: u8) -> Four<L> {
         let zero = Four::small(0);
         let partners = Four::blend(lanes, zero, pairs.exchanged(1));
         Four::blend(ODD_LANES, *pairs, zero.sub(pairs)).sum(&partners)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn arranged(four: &Four<L>, choice: L::Mask, if_clear: [u64; 4], if_set: [u64; 4]) -> Four<L> {
         four.permute(Select::select(choice, &lanes(if_clear), &lanes(if_set)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn step(&mut self, choice: L::Mask) {
         let abcd = Self::butterflies(&self.points, u8::MAX);
         let left = Self::arranged(&abcd, choice, [0, 1, 3, 2], [2, 3, 3, 2]);
@@ -72,13 +72,13 @@ impl<L: WideningLanes + Shuffle<L::Word>> Ladder<L> {
     }
 
     /// The chosen point's (X, Z), in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn result(&self, choice: L::Mask) -> [Four<L>; 2] {
         array!(i < 2 => Self::arranged(&self.points, choice, [i as u64; 4], [i as u64 + 2; 4]))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn ladder<L: WideningLanes + Shuffle<L::Word>>(
     scalars: &[[u8; 32]],
     points: &[[u8; 32]],

@@ -19,7 +19,7 @@ pub struct Ladder<L: IfmaLanes> {
 }
 
 impl<L: IfmaLanes> Ladder<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(doubled: Projective, sum: Projective, ratios: Projective) -> Self {
         let pair = |first: Projective, second: Projective| -> PerLane<Projective> {
             array!(point < 8 => if point == 0 { first } else { second })
@@ -31,7 +31,7 @@ impl<L: IfmaLanes> Ladder<L> {
     }
 
     /// The permutation that puts the chosen point in lanes 0 to 3, and `upper` in the rest.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn choose(choice: L::Mask, [a, b, c, d]: [u64; 4]) -> L {
         L::select(
             choice,
@@ -40,7 +40,7 @@ impl<L: IfmaLanes> Ladder<L> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn step(&mut self, choice: L::Mask) {
         let transformed = self.points.hadamard(Stage::First).0;
         let left = Across(transformed.permute(Self::choose(choice, [0, 1, 2, 3])));
@@ -49,13 +49,13 @@ impl<L: IfmaLanes> Ladder<L> {
         self.points = middle.square().mul_ratios(&self.multipliers);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn result(&self, choice: L::Mask) -> Projective {
         Across(self.points.0.permute(Self::choose(choice, [0; 4]))).store()[0]
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn ladder<L: IfmaLanes>(
     scalars: &[[u8; 32]],
     points: &[[u8; 48]],

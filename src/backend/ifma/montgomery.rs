@@ -28,7 +28,7 @@ pub struct Ladder<L>(pub Ifma25519<L>);
 
 impl<L: IfmaLanes> Ladder<L> {
     /// `u_sum` must be `sum` with both coordinates multiplied by u. Every lane holds the same.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(
         doubled: &[Ifma25519<L>; 2],
         sum: &[Ifma25519<L>; 2],
@@ -41,18 +41,18 @@ impl<L: IfmaLanes> Ladder<L> {
 
     /// Takes each pair of lanes (x, z) to (x + z, x - z), uncarried; to (x, x - z) where `lanes`
     /// has the even lane clear.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn butterflies(pairs: Ifma25519<L>, lanes: u8) -> Ifma25519<L> {
         let partner = Shuffle::blend(lanes, Ifma25519::small(0), pairs.exchanged(1));
         Shuffle::blend(ODD_LANES, pairs, pairs.uncarried_negative()).uncarried_sum(&partner)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn arranged(&self, choice: L::Mask, if_clear: [u64; 8], if_set: [u64; 8]) -> Ifma25519<L> {
         self.0.permute(L::select(choice, &L::constants(&if_clear), &L::constants(&if_set)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn step(&mut self, choice: L::Mask) {
         let left = self.arranged(choice, [0, 7, 3, 2, 5, 4, 7, 0], [2, 3, 3, 2, 5, 4, 3, 2]);
         let right = self.arranged(choice, [0, 7, 0, 7, 0, 7, 7, 0], [2, 3, 0, 7, 0, 7, 3, 2]);
@@ -65,13 +65,13 @@ impl<L: IfmaLanes> Ladder<L> {
     }
 
     /// Twice the chosen point's (X, Z), in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn result(&self, choice: L::Mask) -> [Ifma25519<L>; 2] {
         butterfly(&[self.arranged(choice, [0; 8], [2; 8]), self.arranged(choice, [7; 8], [3; 8])])
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn ladder<L: IfmaLanes>(
     scalars: &[[u8; 32]],
     points: &[[u8; 32]],

@@ -25,7 +25,7 @@ limb_bounds! {
 }
 
 /// The shift for the product of limbs `i` and `j`, which may weigh twice as much as its column.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 const fn shift(i: usize, j: usize) -> u32 {
     let column = (i + j) % 3;
     SLACK[column] + (POSITIONS[i] + POSITIONS[j]) % 127 - POSITIONS[column]
@@ -38,25 +38,25 @@ struct Columns<L> {
 }
 
 impl<L: IfmaLanes> Columns<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new() -> Self {
         Self { low: [L::ZERO; 3], high: [L::ZERO; 3] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&mut self, column: usize, left: L, right: L) {
         self.low[column] = self.low[column].add_low(left, right);
         self.high[column] = self.high[column].add_high(left, right);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn limbs(&self) -> Ifma127<L> {
         Ifma127(array!(k < 3 => self.low[k].shr_exact(SLACK[k]).add(self.high[(k + 2) % 3])))
     }
 }
 
 impl<L: IfmaLanes> Ifma127<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn carried(&self) -> Self {
         let parts = array!(k < 3 => self.0[k].carry(WIDTHS[k]));
         Self(array!(k < 3 => parts[k].0.add(parts[(k + 2) % 3].1)))
@@ -92,23 +92,23 @@ impl<L: IfmaLanes> Field127 for Ifma127<L> {
         values
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&self, other: &Self) -> Self {
         Self(array!(k < 3 => self.0[k].add(other.0[k])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sub(&self, other: &Self) -> Self {
         Self(array!(k < 3 => self.0[k].sub(other.0[k])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn biased(&self, stage: Stage) -> Self {
         let times = if stage == Stage::First { 11 } else { 1 };
         Self(array!(k < 3 => self.0[k].add(L::splat(((1 << WIDTHS[k]) - 1) << times)).pinned()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn settled(&self, stage: Stage) -> Self {
         if stage == Stage::First { self.carried() } else { *self }
     }

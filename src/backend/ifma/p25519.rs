@@ -21,12 +21,12 @@ limb_bounds! {
 const BIAS: Limbs51 = array!(i < 5 => P[i] << 9);
 
 impl<L: IfmaLanes> Ifma25519<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn uncarried_sum(&self, other: &Self) -> Self {
         Self(array!(i < 5 => self.0[i].add(other.0[i])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn uncarried_negative(&self) -> Self {
         Self(array!(i < 5 => L::splat(BIAS[i]).sub(self.0[i])))
     }
@@ -75,7 +75,7 @@ impl<L: IfmaLanes> Ifma25519<L> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn doubled<L: IfmaLanes>(value: L) -> L {
     value.add(value).pinned()
 }
@@ -86,7 +86,7 @@ struct Terms<'a, L, const SQUARE: bool>(&'a [L; 5], &'a [L; 5]);
 
 impl<L: IfmaLanes, const SQUARE: bool> Terms<'_, L, SQUARE> {
     /// Adds to `sum` the halves that count `times` times in `column`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&self, times: u32, column: usize, mut sum: L) -> L {
         unroll!(turn < 5 => {
             unroll!(high < 2 => {
@@ -106,13 +106,13 @@ impl<L: IfmaLanes, const SQUARE: bool> Terms<'_, L, SQUARE> {
         sum
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn once(&self, column: usize, sum: L) -> L {
         self.add(1, column, sum)
     }
 
     /// The terms that count twice or, doubled, four times.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn twice(&self, column: usize, sum: L) -> L {
         if SQUARE && (2..9).contains(&column) {
             let fourfold = self.add(4, column, L::ZERO);
@@ -123,7 +123,7 @@ impl<L: IfmaLanes, const SQUARE: bool> Terms<'_, L, SQUARE> {
     }
 
     /// Each partial sum starts the next chain of multiply-adds, which saves the additions.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn reduced(&self) -> Ifma25519<L> {
         let top = array!(k < 5 => self.once(k + 5, doubled(self.twice(k + 5, L::ZERO))));
         // 19 top = 2 (8 top + top) + top.
@@ -136,37 +136,37 @@ impl<L: IfmaLanes> Field25519 for Ifma25519<L> {
     type Word = L;
     type Factor = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load(limbs: &Limbs51<L>) -> Self {
         Self(*limbs)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load_factor(limbs: &Limbs51<L>) -> Self {
         Self(*limbs)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store(&self) -> Limbs51<L> {
         self.carried().0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn factor(&self) -> Self {
         self.carried()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn product(factor: &Self) -> Self {
         *factor
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&self, other: &Self) -> Self {
         self.uncarried_sum(other).carried()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sub(&self, other: &Self) -> Self {
         self.uncarried_sum(&other.uncarried_negative()).carried()
     }
