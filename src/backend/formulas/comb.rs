@@ -15,9 +15,10 @@
 use super::bits::Bits;
 use super::comb_table::{TWICE_D, WINDOWS};
 use super::montgomery::{Projective, store_points};
-use super::transposed;
+use super::{align_frame_for, transposed};
 use crate::backend::lanes::{IntLanes, LookupLanes, Select, Shuffle, exchange};
 use crate::backend::p25519::{Field25519, Limbs51, MaskOf, P};
+use crate::backend::secret::opaque;
 
 /// Eight points as (y + x) / 2, (y - x) / 2 and d x y, indexed by coordinate, limb and point.
 /// A vector load thus reads one limb of all eight.
@@ -154,14 +155,16 @@ where
     let word = digits[first / 16] >> (4 * (first % 16));
     let (index, positive) = decode(F::Word::load(&array!(lane < 8 => word >> (4 * lane))));
     let windows = &WINDOWS[first..first + F::Word::COUNT];
-    let coordinates = array!(c < 3 => array!(i < 5 => {
-        let mut limb = F::Word::ZERO;
-        unroll!(lane < F::Word::COUNT => {
-            let found = F::Word::lookup_one(&windows[lane].0[c][i], &index, lane);
-            limb = Shuffle::blend(1 << lane, limb, found);
+    let mut coordinates = [[F::Word::ZERO; 5]; 3];
+    // A real loop: unrolled, a round would overflow the CPU's cache of decoded instructions.
+    for (c, limbs) in coordinates.iter_mut().enumerate().take(opaque(3) as usize) {
+        unroll!(i < 5 => {
+            unroll!(lane < F::Word::COUNT => {
+                let found = F::Word::lookup_one(&windows[lane].0[c][i], &index, lane);
+                limbs[i] = if lane == 0 { found } else { Shuffle::blend(1 << lane, limbs[i], found) };
+            });
         });
-        limb
-    }));
+    }
     Term { coordinates, positive }
 }
 
@@ -171,6 +174,7 @@ pub fn comb_across<F>(scalars: &[[u8; 32]], _: &[()], _: Bits, out: &mut [Projec
 where
     F: Field25519<Word: LookupLanes + Shuffle<F::Word>> + Shuffle<F::Word>,
 {
+    align_frame_for::<F>();
     let lanes = F::Word::COUNT;
     let digits = digits(&scalars[0]);
     let mut sum: Completed<F> = Completed::new(&terms_of_one(&digits, 0));

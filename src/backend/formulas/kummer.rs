@@ -7,7 +7,7 @@
 //! ```
 
 use super::bits::{Bits, Choices};
-use super::for_lane;
+use super::{align_frame_for, for_lane};
 use crate::backend::element::{Element, invert_all};
 use crate::backend::lanes::{IntLanes, PerLane, Select};
 use crate::backend::p127::{Element127, Field127, P, Stage};
@@ -107,6 +107,7 @@ pub fn ladders<Q: Coordinates, F: Field127<Word = u64>>(
     bits: Bits,
     out: &mut [Projective],
 ) {
+    align_frame_for::<Q>();
     let choices: Choices<Q::Word> = Choices::new(scalars, bits);
     let (mut ratios, mut starts): (PerLane<Projective>, PerLane<Projective>) = Default::default();
     for lane in 0..Q::POINTS {

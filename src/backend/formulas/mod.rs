@@ -16,6 +16,20 @@ pub mod montgomery_across;
 
 use super::lanes::{IntLanes, PerLane};
 
+/// Gives the calling kernel a local variable on a cache line of its own. Without an aligned one
+/// the compiler leaves the frame unaligned, and spilled vectors straddle lines.
+#[inline(always)]
+fn align_frame_for<Vector>() {
+    #[repr(align(64))]
+    struct Line {
+        _byte: u8,
+    }
+    // Scalar code would only lose the register that the aligned frame takes.
+    if align_of::<Vector>() > 16 {
+        core::hint::black_box(&mut Line { _byte: 0 });
+    }
+}
+
 /// The entry of `items` that a lane works on.
 #[inline(always)]
 fn for_lane<T>(items: &[T], lane: usize) -> &T {
@@ -45,6 +59,7 @@ fn transposed<L: IntLanes, T, const N: usize>(
         rows
     }
 
+    align_frame_for::<L>();
     let rows = rows(items, words_of, L::COUNT);
     let mut vectors = [L::ZERO; N];
     unroll!(i < N => { vectors[i] = L::load(&rows[i]); });
