@@ -1,10 +1,10 @@
 //! Building with Cargo, and finding what it built.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::tool::{Run, root, work_dir};
@@ -16,6 +16,34 @@ pub fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(root());
     command
+}
+
+/// Uses the target's standard library if it is installed. Otherwise builds `library` from source,
+/// with the toolchain in `RUST_WITH_SRC`.
+pub fn for_target(target: &str, subcommand: &str, library: &str) -> Result<Command> {
+    let mut rustc = Command::new("rustc");
+    let libraries = rustc.args(["--print=target-libdir", "--target", target]).read()?;
+    let mut command = cargo();
+    if Path::new(libraries.trim()).is_dir() {
+        command.arg(subcommand);
+    } else {
+        let toolchain = PathBuf::from(env::var_os("RUST_WITH_SRC").with_context(|| {
+            format!(
+                "run `rustup target add {target}`, or set RUST_WITH_SRC to a toolchain's \
+                 directory that has rust-src"
+            )
+        })?);
+        command = Command::new(toolchain.join("bin/cargo"));
+        command
+            .args([subcommand, &format!("-Zbuild-std={library}")])
+            .env("RUSTC", toolchain.join("bin/rustc"))
+            .env("RUSTC_BOOTSTRAP", "1")
+            // `cargo run` points this at its own compiler's libraries.
+            .env_remove("LD_LIBRARY_PATH")
+            .current_dir(root());
+    }
+    command.args(["--quiet", "--target", target]);
+    Ok(command)
 }
 
 /// A release build of statically linked x86-64 executables, which run in every emulator.

@@ -1,14 +1,12 @@
 //! Other targets: tests under QEMU where there is an operating system, builds where there is none.
 
-use std::env;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::cargo::cargo;
+use crate::cargo::for_target;
 use crate::suite::{BACKEND_REPORT_TEST, Effort};
-use crate::tool::{Run, require, root, work_dir};
+use crate::tool::{Run, require, work_dir};
 
 struct Emulated {
     target: &'static str,
@@ -92,31 +90,8 @@ fn build(target: &str) -> Result<()> {
     Ok(())
 }
 
-/// Uses the target's standard library if it is installed. Otherwise builds `library` from source,
-/// with the toolchain in `RUST_WITH_SRC`.
 fn cargo_for(target: &str, subcommand: &str, library: &str) -> Result<Command> {
-    let mut rustc = Command::new("rustc");
-    let libraries = rustc.args(["--print=target-libdir", "--target", target]).read()?;
-    let mut command = cargo();
-    if Path::new(libraries.trim()).is_dir() {
-        command.arg(subcommand);
-    } else {
-        let toolchain = PathBuf::from(env::var_os("RUST_WITH_SRC").with_context(|| {
-            format!(
-                "run `rustup target add {target}`, or set RUST_WITH_SRC to a toolchain's \
-                 directory that has rust-src"
-            )
-        })?);
-        command = Command::new(toolchain.join("bin/cargo"));
-        command
-            .args([subcommand, &format!("-Zbuild-std={library}")])
-            .env("RUSTC", toolchain.join("bin/rustc"))
-            .env("RUSTC_BOOTSTRAP", "1")
-            // `cargo run` points this at its own compiler's libraries.
-            .env_remove("LD_LIBRARY_PATH")
-            .current_dir(root());
-    }
-    command.args(["--quiet", "-p", "lanecurve", "--target", target, "--target-dir"]);
-    command.arg(work_dir("cross")?);
+    let mut command = for_target(target, subcommand, library)?;
+    command.args(["-p", "lanecurve", "--target-dir"]).arg(work_dir("cross")?);
     Ok(command)
 }

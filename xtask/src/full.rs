@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::probe::Selection;
 use crate::suite::Effort;
-use crate::{abi, bochs, cross, fallback, linking, trace, valgrind};
+use crate::{abi, bochs, cross, embedded, fallback, linking, trace, valgrind};
 
 type Check = fn() -> Result<()>;
 
@@ -19,6 +19,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("cross", || {
         cross::check(&cross::Options { effort: Effort { cases: 64, long: true }, target: None })
     }),
+    ("embedded", embedded::check),
     ("bochs", || bochs::check(Effort { cases: 16, long: true }, Duration::from_secs(4 * 3600))),
 ];
 

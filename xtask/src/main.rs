@@ -5,6 +5,7 @@ mod bochs;
 mod cargo;
 mod cross;
 mod dudect;
+mod embedded;
 mod fallback;
 mod full;
 mod linking;
@@ -39,6 +40,8 @@ enum Task {
     Linking,
     /// Test on big-endian and 32-bit targets, and build for bare metal
     Cross(cross::Options),
+    /// Compare control flow between secrets on emulated 32-bit microcontrollers
+    Embedded,
     /// Run every check but dudect, with many cases
     Full,
     /// Model the cycles of the AVX-512 IFMA loops on a Zen 5 core
@@ -67,6 +70,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Abi => abi::check(),
         Task::Linking => linking::check(),
         Task::Cross(options) => cross::check(&options),
+        Task::Embedded => embedded::check(),
         Task::Full => full::check(),
         Task::Model => model::run(),
         Task::Tables { check } => tables::run(check),
