@@ -23,6 +23,10 @@ struct KeyFiles;
 #[doc = include_str!("../docs/guide/kummer.md")]
 struct Kummer;
 
+#[cfg(feature = "modular")]
+#[doc = include_str!("../docs/guide/modular.md")]
+struct Modular;
+
 #[cfg(feature = "polynomial-search")]
 #[doc = include_str!("../docs/guide/polynomials.md")]
 struct Polynomials;

@@ -33,6 +33,7 @@
 //! | `ff` | no | The `ff` crate's traits for prime fields; implies `fields` |
 //! | `getrandom` | no | `random()` on the secret types |
 //! | `key-files` | no | Keys as PEM, DER, hex, base64 and JWK; implies `static_secrets` |
+//! | `modular` | no | Products and powers for odd moduli of up to 8,192 bits; implies `fields` |
 //! | `polynomial-search` | no | The search for reduction polynomials; needs an allocator |
 //! | `research-schemes` | no | surf127eps, surf2113 and curve2251; implies `fields` |
 //! | `reusable_secrets` | no | `ReusableSecret` |
@@ -60,6 +61,8 @@ pub mod field;
 pub mod key_file;
 mod keys;
 pub mod kummer;
+#[cfg(feature = "modular")]
+pub mod modular;
 pub mod montgomery;
 #[cfg(feature = "polynomial-search")]
 pub mod polynomial;

@@ -95,6 +95,15 @@ pub trait Field:
     #[must_use]
     fn square(&self) -> Self;
 
+    /// Multiplies each value by its factor. With AVX-512 IFMA, most prime fields take eight at a time.
+    ///
+    /// # Panics
+    /// If the slices differ in length.
+    fn batch_mul(values: &mut [Self], factors: &[Self]) {
+        assert_eq!(values.len(), factors.len(), "the slices differ in length");
+        values.iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+    }
+
     /// `self * other`, still to be [reduced](Self::reduce).
     fn mul_unreduced(&self, other: &Self) -> Self::Unreduced;
 

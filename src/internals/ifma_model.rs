@@ -26,6 +26,20 @@ pub fn kummer() -> crate::kummer::Backend {
     Supported::new(&KUMMER).expect("the model needs no features").into()
 }
 
+/// Likewise.
+#[cfg(feature = "modular")]
+pub fn modular() -> crate::modular::Backend {
+    use crate::backend::arith::modular::{abreast::Abreast, sliced::Sliced};
+    use crate::backend::kernel::modular::{Kernel, ModularKernels};
+
+    static MODULAR: Entry<ModularKernels> = ModularKernels(&[
+        Kernel::of::<Abreast<ModelLanes, Baseline>>(),
+        Kernel::of::<Sliced<ModelLanes, Baseline>>(),
+    ])
+    .named("ifma-model");
+    Supported::new(&MODULAR).expect("the model needs no features").into()
+}
+
 #[derive(Clone, Copy)]
 pub struct ModelLanes(PerLane<u64>);
 

@@ -6,6 +6,7 @@ mod conversions;
 mod field_encodings;
 mod key_files;
 mod kummer;
+mod modular;
 mod prime_fields;
 mod research;
 mod x25519;
@@ -27,7 +28,7 @@ pub fn select(chosen: &Chosen, filter: &str) -> Result<Vec<Case>> {
     let mut cases = [x25519::automatic(), kummer::automatic(), arithmetic::all(), key_files::all()]
         .into_iter()
         .chain([prime_fields::all(), carry_less(binary_fields::all()), carry_less(research::all())])
-        .chain([conversions::all(), field_encodings::all()])
+        .chain([conversions::all(), field_encodings::all(), modular::all()])
         .flatten()
         .chain(chosen.x25519.iter().copied().flat_map(x25519::on))
         .chain(chosen.kummer.iter().copied().flat_map(kummer::on))

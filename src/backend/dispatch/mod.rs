@@ -10,6 +10,8 @@ pub mod detection;
 #[cfg(not(avr_assembly))]
 mod exchange;
 pub mod guard;
+#[cfg(feature = "modular")]
+pub mod modular;
 #[cfg(feature = "fields")]
 mod prime;
 #[cfg(feature = "research-schemes")]

@@ -106,6 +106,31 @@ impl<M: PrimeModulus<N>, const N: usize> Residue<M, N> {
             -> Unreduced<M, N>
     );
 
+    /// For elements that wrap a residue. The other forms reduce so cheaply, and the products of two
+    /// words are so short, that they are not worth moving into lanes.
+    #[inline]
+    pub fn batch_mul(
+        values: &mut [M],
+        factors: &[M],
+        unwrap: impl Fn(&M) -> &Self + Copy,
+        wrap: impl Fn(Self) -> M + Copy,
+    ) {
+        assert_eq!(values.len(), factors.len(), "the slices differ in length");
+        #[cfg(x86_backends)]
+        let (values, factors) = if const { N > 2 && matches!(M::PRIME.form, Form::Montgomery) }
+            && let Some(ifma) = super::detection::detected()
+        {
+            let (values, factors) = (values.as_chunks_mut(), factors.as_chunks());
+            crate::backend::arch::x86_64::slices::multiply(ifma, values.0, factors.0, unwrap, wrap);
+            (values.1, factors.1)
+        } else {
+            (values, factors)
+        };
+        for (value, factor) in values.iter_mut().zip(factors) {
+            *value = wrap(Self::mul(unwrap(value), unwrap(factor)));
+        }
+    }
+
     /// Zero gives zero. Raises to the power p - 2, as division steps need signed 128-bit sums.
     #[cfg(not(wide_multiplier))]
     pub fn invert(&self) -> Self {

@@ -8,6 +8,8 @@ pub mod exchange;
 pub mod features;
 #[cfg(any(x86_backends, feature = "internals"))]
 pub mod ifma;
+#[cfg(feature = "modular")]
+pub mod modular;
 #[cfg(feature = "internals")]
 pub mod visit;
 #[cfg(feature = "ecc2k130")]

@@ -89,6 +89,14 @@ pub fn wipe(bytes: &mut [u8]) {
     keep(bytes);
 }
 
+/// Likewise for words.
+#[cfg(feature = "modular")]
+#[inline]
+pub fn wipe_words(words: &mut [u64]) {
+    words.fill(0);
+    keep(words);
+}
+
 /// Stack that [`in_own_frame`] skips. It covers the top of [`scrub`]'s frame, which is not zeroed.
 const GAP: usize = if cfg!(avr_assembly) { 8 } else { 256 };
 

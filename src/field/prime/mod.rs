@@ -97,6 +97,11 @@ macro_rules! prime_field {
                     Self(__field::Residue::square(&self.0))
                 }
 
+                #[inline]
+                fn batch_mul(values: &mut [Self], factors: &[Self]) {
+                    __field::Residue::batch_mul(values, factors, |element| &element.0, Self);
+                }
+
                 #[inline(always)]
                 fn mul_unreduced(&self, other: &Self) -> Self::Unreduced {
                     __field::Residue::mul_unreduced(&self.0, &other.0)

@@ -42,6 +42,8 @@ struct Results {
     roots: [Option<BigUint>; 2],
     /// Of a, 0, b, a, 0, b, ...
     inverses: Vec<BigUint>,
+    /// Of the [`factors`], each with the next.
+    products: Vec<BigUint>,
     /// a = b, a = 0, (a + b) - b = a, and whether `encoded` is accepted.
     answers: [bool; 4],
 }
@@ -49,12 +51,22 @@ struct Results {
 /// a, b, an exponent, an integer to decode, and random words.
 type Run = fn([&BigUint; 4], &[u64]) -> Results;
 
+/// Two whole vectors and a remainder, in which the lanes differ.
+fn factors<T: Clone + std::ops::Add<Output = T>>(a: T, b: T) -> Vec<T> {
+    let pairs =
+        std::iter::successors(Some((a, b)), |(a, b)| Some((b.clone(), a.clone() + b.clone())));
+    pairs.map(|(first, _)| first).take(20).collect()
+}
+
 fn run<F: PrimeField>([a, b, exponent, encoded]: [&BigUint; 4], words: &[u64]) -> Results {
     let (a, b): (F, F) = (element(a), element(b));
     let product = a.mul_unreduced(&b);
     let mut batch: Vec<F> = [a, F::zero(), b].into_iter().cycle().take(67).collect();
     F::batch_invert(&mut batch);
+    let mut products = factors(a, b)[..19].to_vec();
+    F::batch_mul(&mut products, &factors(a, b)[1..]);
     Results {
+        products: products.into_iter().map(value).collect(),
         values: [
             a + b,
             a - b,
@@ -93,6 +105,10 @@ fn check_results(p: &BigUint, run: Run) {
         let values = [a + b, a + p - b, p - a, a * b, a * a, lazy, power, first, integer(&words)];
         assert_eq!(found.values, values.map(|value| value % p));
         assert_eq!(found.answers, [a == b, *a == BigUint::ZERO, true, encoded < p]);
+
+        let products: Vec<_> =
+            factors(a.clone(), b.clone()).windows(2).map(|x| &x[0] * &x[1] % p).collect();
+        assert_eq!(found.products, products);
 
         assert_eq!(found.inverse, a.modinv(p));
         let inverses = [a, &BigUint::ZERO, b].map(|x| x.modinv(p).unwrap_or_default());

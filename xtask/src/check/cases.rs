@@ -29,6 +29,11 @@ const EXEMPT: &[&str] = &[
     "*::PublicKey::*from([*",
     "*::PublicKey::*serialize",
     "x25519::PublicKey::from_ed25519",
+    "modular::Modulus::backend",
+    "modular::Modulus::byte_len",
+    "modular::Residue::modulus",
+    // It is `Backend::modulus` on the active backend.
+    "modular::Modulus::from_be_bytes",
     // Constants and text are for public elements.
     "field::*::constant*",
     "field::*::fmt",
@@ -87,7 +92,7 @@ fn calls_of_the_cases() -> Result<Vec<String>> {
     Ok(bodies
         .flat_map(str::lines)
         .filter(|line| line.contains("lanecurve::"))
-        .map(without_impl)
+        .map(|line| without_impl(&line.replace("::<'_>", "").replace("<'_>", "")))
         .collect())
 }
 

@@ -62,6 +62,13 @@ fn powers<F: PrimeField>(secrets: &Secrets, output: &mut Output) {
     }
 }
 
+/// A whole vector and a remainder.
+fn slices<F: PrimeField>(secrets: &Secrets, output: &mut Output) {
+    let mut values: [F; 9] = std::array::from_fn(|index| element(secrets, index));
+    F::batch_mul(&mut values, &[element(secrets, 1); 9]);
+    output.put(values.iter().sum::<F>().to_bytes().as_ref());
+}
+
 fn kernels<M: PrimeModulus<N>, const N: usize>(
     on: impl Rows,
     secrets: &Secrets,
@@ -87,6 +94,8 @@ fn put_point(output: &mut Output, point: [u128; 4]) {
 
 pub fn all() -> Vec<Case> {
     let (mut automatic, mut portable) = (List::new(backend()), List::new(PORTABLE));
+    let has_ifma = crate::backends::available().contains(&"avx512ifma");
+    let mut lanes = List::new(if has_ifma { "avx512ifma" } else { backend() });
     // Valgrind hides ADX, so these do without detection.
     #[cfg(target_arch = "x86_64")]
     let mut adx = List::new("adx");
@@ -107,6 +116,9 @@ pub fn all() -> Vec<Case> {
             #[cfg(target_arch = "x86_64")]
             adx.add($name, move |secrets, output| kernels::<F, _>(forced(), secrets, output));
         };
+        (@add slices, $name:expr) => {
+            lanes.add($name, slices::<F>)
+        };
         (@add $call:ident, $name:expr) => {
             automatic.add($name, $call::<F>)
         };
@@ -119,7 +131,7 @@ pub fn all() -> Vec<Case> {
     field!("2^130 - 5": operators, kernels);
     field!("2^256 - 2^32 - 977": operators, kernels);
     field!("2^256 - 2^224 + 2^192 + 2^96 - 1": kernels);
-    field!("2^384 - 2^128 - 2^96 + 2^32 - 1": operators, kernels);
+    field!("2^384 - 2^128 - 2^96 + 2^32 - 1": operators, kernels, slices);
     field!("2^521 - 1": operators, kernels);
     portable.add("prime field Fp25519 powers", powers::<Fp25519>);
 
@@ -133,6 +145,7 @@ pub fn all() -> Vec<Case> {
 
     let lists = [
         automatic,
+        lanes,
         portable,
         #[cfg(target_arch = "x86_64")]
         adx,

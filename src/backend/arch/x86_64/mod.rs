@@ -15,11 +15,15 @@ pub mod bits;
 pub mod cpu;
 pub mod family;
 pub mod ifma;
+#[cfg(feature = "modular")]
+pub mod modular;
 #[cfg(feature = "fields")]
 pub(crate) mod pair;
 pub(super) mod registers;
 #[cfg(feature = "asm")]
 mod scheduled;
+#[cfg(feature = "fields")]
+pub mod slices;
 #[cfg(feature = "internals")]
 pub mod visit;
 

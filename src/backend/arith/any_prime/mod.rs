@@ -10,6 +10,8 @@
 
 #![allow(missing_docs, reason = "the macros reach these items, but users do not")]
 
+#[cfg(any(x86_backends, feature = "internals"))]
+pub mod abreast;
 pub mod constants;
 pub mod integer;
 #[cfg(wide_multiplier)]

@@ -4,6 +4,8 @@
 //! and reads only through the references that it is given. The types exist only in kernels that
 //! need BMI2 and ADX (see the parent module).
 
+#[cfg(feature = "modular")]
+mod blocks;
 mod p127;
 mod p25519;
 #[cfg(feature = "fields")]

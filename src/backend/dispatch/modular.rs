@@ -1,0 +1,57 @@
+//! The backends for moduli that are known only at run time, and the calls to them.
+
+use super::guard::guarded;
+use super::{Listed, Supported};
+#[cfg(x86_backends)]
+use crate::backend::arch::x86_64;
+use crate::backend::arith::modular::operations::MAX_SCRATCH;
+use crate::backend::arith::modular::sweeps::Sweeps;
+use crate::backend::arith::modular::{BLOCK_BYTES, Job, Number, Operation};
+use crate::backend::kernel::entry::Entry;
+use crate::backend::kernel::features::Baseline;
+use crate::backend::kernel::modular::{Kernel, ModularKernels};
+
+/// The stack that a kernel uses beside its scratch.
+pub const FRAMES: usize = if cfg!(small_frames) { 8 << 10 } else { 48 << 10 };
+
+static PORTABLE: Entry<ModularKernels> =
+    ModularKernels(&[Kernel::of::<Sweeps<Baseline>>()]).named("portable");
+
+impl Listed for ModularKernels {
+    const ENTRIES: &'static [&'static Entry<Self>] = &[
+        #[cfg(x86_backends)]
+        &x86_64::modular::IFMA,
+        #[cfg(all(x86_backends, feature = "asm"))]
+        &x86_64::modular::ADX,
+        &PORTABLE,
+    ];
+}
+
+impl Supported<ModularKernels> {
+    /// Runs as many of the first jobs as go together, and returns how many. It wipes the stack
+    /// after a power.
+    pub fn run(self, operation: Operation, jobs: &[Job], results: &mut [Number]) -> usize {
+        let blocks = jobs[0].modulus.blocks;
+        let waiting = jobs.iter().take_while(|job| job.modulus.blocks == blocks).count();
+        let mut offers =
+            self.0.kernels.0.iter().map(|kernel| (kernel, (kernel.takes)(blocks, waiting)));
+        let (kernel, count) = offers.find(|(_, count)| *count > 0).expect("the last takes any job");
+        let (jobs, results) = (&jobs[..count], &mut results[..count]);
+
+        // SAFETY: `self` proves that the CPU has what each of its kernels needs.
+        let mut work = || unsafe { (kernel.run.function)(operation, jobs, results) };
+        macro_rules! guarded_up_to {
+            ($($pieces:expr),*) => {
+                match (kernel.scratch)(operation, jobs) {
+                    $(pieces if pieces <= $pieces => guarded::<{ $pieces * BLOCK_BYTES + FRAMES }, ()>(work),)*
+                    _ => unreachable!("no kernel has more scratch"),
+                }
+            };
+        }
+        match operation {
+            Operation::Product | Operation::Square => work(),
+            _ => guarded_up_to!(64, 128, 256, 512, 1024, 2048, MAX_SCRATCH),
+        }
+        count
+    }
+}

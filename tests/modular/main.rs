@@ -1,0 +1,10 @@
+//! Large moduli, against num-bigint, on every backend that this CPU can run and on the IFMA model.
+
+#![forbid(unsafe_code)]
+
+mod batches;
+mod bounds;
+mod leftovers;
+mod operations;
+mod refusals;
+mod values;
