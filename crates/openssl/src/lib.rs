@@ -5,11 +5,12 @@
 
 mod abi;
 mod provider;
+mod rsa;
 mod x25519;
 
 use std::ffi::{c_int, c_void};
 
-use abi::{Function, Host};
+use abi::Function;
 use provider::Provider;
 
 /// The entry point that OpenSSL looks up.
@@ -24,7 +25,7 @@ unsafe extern "C" fn init(
     context: *mut *mut Provider,
 ) -> c_int {
     // SAFETY: the handle and the table are OpenSSL's.
-    let Some(provider) = unsafe { Host::new(handle, offered) }.and_then(Provider::new) else {
+    let Some(provider) = (unsafe { Provider::new(handle, offered) }) else {
         return 0;
     };
     // SAFETY: both point to where OpenSSL wants its answers.

@@ -29,7 +29,7 @@ static int derive(void *context, unsigned char *out, size_t *length, size_t room
 }
 
 static const OSSL_ALGORITHM *query(void *provider, int operation, int *no_store) {
-    static OSSL_ALGORITHM algorithms[2][2];
+    static OSSL_ALGORITHM algorithms[2][3];
     static OSSL_DISPATCH tables[2][64];
     const OSSL_ALGORITHM *real =
         ((OSSL_FUNC_provider_query_operation_fn *)real_query)(provider, operation, no_store);
@@ -40,7 +40,8 @@ static const OSSL_ALGORITHM *query(void *provider, int operation, int *no_store)
         real_generate = patch(tables[0], real->implementation, OSSL_FUNC_KEYMGMT_GEN, (Function)generate);
     else
         return real;
-    algorithms[kind][0] = *real;
+    algorithms[kind][0] = real[0];
+    algorithms[kind][1] = real[1];
     algorithms[kind][0].implementation = tables[kind];
     return algorithms[kind];
 }

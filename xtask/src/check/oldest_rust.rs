@@ -7,7 +7,8 @@ use crate::support::sysroot::cargo_of;
 use crate::support::tool::{Run, require, root, work_dir};
 
 const VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
-const PACKAGES: [&str; 4] = ["lanecurve", "lanecurve-batcher", "lanecurve-capi", "lanecurve-cli"];
+const PACKAGES: [&str; 5] =
+    ["lanecurve", "lanecurve-batcher", "lanecurve-capi", "lanecurve-cli", "lanecurve-rsa"];
 
 pub fn check() -> Result<()> {
     cell::provide_assembler()?;

@@ -4,7 +4,9 @@ mod commands;
 mod release;
 mod tls;
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use anyhow::{Context, Result, ensure};
 
@@ -33,11 +35,31 @@ fn check_release(prefix: PathBuf, module: &Path, has_nginx: bool) -> Result<()> 
     let release = Release::new(prefix, module)?;
     print!("{}", release.openssl(Setup::Stock, "version").read()?);
     programs(&release)?;
+    rsa(&release)?;
     commands::check(&release)?;
     tls::check(&release)?;
     if has_nginx {
         tls::check_nginx(&release)?;
     }
+    Ok(())
+}
+
+/// With the portable backend, and then with the one that this CPU gets, if any.
+fn rsa(release: &Release) -> Result<()> {
+    release.compile("rsa", &["-rdynamic"])?;
+    let guide = fs::read_to_string(release.configuration(Setup::Guide))?;
+    let attempt = |backend: &str| -> Result<Output> {
+        let file = release.path("rsa.cnf");
+        fs::write(&file, format!("{guide}\n[lanecurve_sect]\nrsa = {backend}\n"))?;
+        release.command(Setup::Guide, release.path("rsa")).env("OPENSSL_CONF", file).attempt()
+    };
+    let portable = attempt("portable")?;
+    ensure!(portable.status.success(), "{}", String::from_utf8_lossy(&portable.stderr));
+    ensure!(!attempt("off")?.status.success(), "missed the control: RSA is off");
+    if release.openssl(Setup::Guide, "list -providers -verbose").read()?.contains("RSA on") {
+        release.command(Setup::Guide, release.path("rsa")).run()?;
+    }
+    println!("  RSA signatures reach it, and the rest of RSA reaches the default provider");
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! Large moduli. The modulus, the residues and the exponents are all secret.
 
 use std::array::from_fn;
+use std::convert::Infallible;
 
 use lanecurve::internals::dispatch::Supported;
 use lanecurve::modular::{Backend, Modulus, Residue, mul_batch, pow_batch, pow_public_batch};
+use lanecurve::rand_core::{TryCryptoRng, TryRng, utils};
 use subtle::ConstantTimeEq;
 
 use crate::case::{Case, List, Output, Secrets};
@@ -67,6 +69,41 @@ fn lengths(backend: Backend, secrets: &Secrets, output: &mut Output) {
     }
 }
 
+/// Gives out secrets for a blinding factor.
+struct Blinding<'a>(&'a Secrets);
+
+impl TryRng for Blinding<'_> {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.copy_from_slice(&self.0.0.as_flattened()[..bytes.len()]);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Blinding<'_> {}
+
+/// The key is fixed. It meets only the operations that the other cases run on secret moduli.
+fn rsa(label: &'static str) -> Case {
+    let file = include_bytes!("../../../rsa/tests/signing/keys/2048.pem");
+    let key = lanecurve_rsa::PrivateKey::from_key_file(file).unwrap();
+    let case = Case::new("modular RSA root", label, move |secrets, output| {
+        let mut blocks: [[u8; 256]; 1] = [bytes(secrets, 32)];
+        blocks[0][0] = 0;
+        key.roots(&mut blocks, &mut Blinding(secrets)).unwrap();
+        output.put(&blocks[0]);
+    });
+    Case { parses: true, ..case }
+}
+
 pub fn all() -> Vec<Case> {
     // Under this name, `emulated` allows the 64-bit products that compute public offsets.
     let portable = if cfg!(target_pointer_width = "64") { "portable64" } else { "portable32" };
@@ -82,6 +119,10 @@ pub fn all() -> Vec<Case> {
             list.add("modular lengths", move |secrets, output| lengths(backend, secrets, output));
         }
         cases.extend(list.cases);
+        // On portable code it would be too long for an emulator.
+        if backend == Backend::active() && name != "portable" {
+            cases.push(rsa(label));
+        }
     }
     cases
 }

@@ -25,12 +25,14 @@ pub enum Reason {
     FailedToGenerateKey = 121,
     MissingKey = 128,
     FailedDuringDerivation = 164,
+    DigestNotAllowed = 174,
+    FailedToSign = 175,
     InvalidInputLength = 230,
     MallocFailure = 3 << 18 | 256,
     PassedInvalidArgument = 2 << 18 | 262,
 }
 
-type Handle = *const c_void;
+pub type Handle = *const c_void;
 type ClearFree = unsafe extern "C" fn(*mut c_void, usize, *const c_char, c_int);
 
 /// The functions that OpenSSL offers. They outlive every object of the provider's.
@@ -47,7 +49,7 @@ pub struct Host {
 
 /// # Safety
 /// `table` is OpenSSL's, and `F` is the type of the function `id`.
-unsafe fn find<F>(mut table: *const Function, id: c_int) -> Option<F> {
+pub(super) unsafe fn find<F>(mut table: *const Function, id: c_int) -> Option<F> {
     // SAFETY: the table goes on until an id of 0.
     unsafe {
         while (*table).id != 0 && (*table).id != id {

@@ -5,12 +5,15 @@
 //! object that OpenSSL lends, and `Box<T>` for one that it takes over or gives back. They are sound
 //! as long as each signature is the one in `core_dispatch.h`.
 
+mod default;
 mod host;
 mod param;
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null;
 
+pub(crate) use default::pass_on;
+pub use default::{Object, Table, Watcher};
 pub use host::{CALL_STACK, Host, Reason, Secret};
 pub use param::{Callback, Param, Params, Requests};
 
@@ -99,11 +102,13 @@ macro_rules! ids {
 
 ids! {
     /// `OSSL_OP_*`.
-    operation { KEYMGMT = 10, KEYEXCH = 11 }
-    /// `OSSL_FUNC_CORE_*` and `OSSL_FUNC_CRYPTO_*`.
+    operation { KEYMGMT = 10, KEYEXCH = 11, SIGNATURE = 12 }
+    /// `OSSL_FUNC_CORE_*`, `OSSL_FUNC_CRYPTO_*`, and those about other providers.
     upcall {
         GET_PARAMS = 2, NEW_ERROR = 5, SET_ERROR_DEBUG = 6, VSET_ERROR = 7, SECURE_ZALLOC = 27,
-        SECURE_CLEAR_FREE = 29,
+        SECURE_CLEAR_FREE = 29, REGISTER_CHILD_CB = 105, DEREGISTER_CHILD_CB = 106,
+        PROVIDER_NAME = 107, GET0_PROVIDER_CTX = 108, GET0_DISPATCH = 109, PROVIDER_UP_REF = 110,
+        PROVIDER_FREE = 111,
     }
     /// `OSSL_FUNC_PROVIDER_*`.
     provider {
@@ -119,6 +124,15 @@ ids! {
     }
     /// `OSSL_FUNC_KEYEXCH_*`.
     keyexch { NEWCTX = 1, INIT = 2, DERIVE = 3, SET_PEER = 4, FREECTX = 5, DUPCTX = 6 }
+    /// `OSSL_FUNC_SIGNATURE_*`.
+    signature {
+        NEWCTX = 1, SIGN_INIT = 2, SIGN = 3, VERIFY_INIT = 4, VERIFY = 5, VERIFY_RECOVER_INIT = 6,
+        VERIFY_RECOVER = 7, DIGEST_SIGN_INIT = 8, DIGEST_SIGN_UPDATE = 9, DIGEST_SIGN_FINAL = 10,
+        DIGEST_VERIFY_INIT = 12, DIGEST_VERIFY_UPDATE = 13, DIGEST_VERIFY_FINAL = 14, FREECTX = 16,
+        DUPCTX = 17, GET_CTX_PARAMS = 18, GETTABLE_CTX_PARAMS = 19, SET_CTX_PARAMS = 20,
+        SETTABLE_CTX_PARAMS = 21, GET_CTX_MD_PARAMS = 22, GETTABLE_CTX_MD_PARAMS = 23,
+        SET_CTX_MD_PARAMS = 24, SETTABLE_CTX_MD_PARAMS = 25,
+    }
 }
 
 /// Drops an object that OpenSSL gives back.

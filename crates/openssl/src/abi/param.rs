@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 use std::ptr::{from_mut, from_ref, null, null_mut};
 use std::slice;
 
+use zeroize::Zeroizing;
+
 use super::Reason;
 
 const INTEGER: c_uint = 1;
@@ -50,10 +52,22 @@ impl<'a> Param<'a> {
         Self::new(key, UTF8_PTR, from_mut(place).cast(), 0)
     }
 
-    // These four have no value. They are for the lists that say which parameters there are.
+    pub const fn integer_place(key: &'static CStr, place: &'a mut i32) -> Self {
+        Self::new(key, INTEGER, from_mut(place).cast(), size_of::<i32>())
+    }
+
+    pub const fn text_place(key: &'static CStr, place: &'a mut [u8]) -> Self {
+        Self::new(key, UTF8_STRING, place.as_mut_ptr().cast(), place.len())
+    }
+
+    // The rest have no value. They are for the lists that say which parameters there are.
 
     pub const fn any_integer(key: &'static CStr) -> Self {
         Self::new(key, INTEGER, null(), size_of::<i32>())
+    }
+
+    pub const fn any_number(key: &'static CStr) -> Self {
+        Self::new(key, UNSIGNED_INTEGER, null(), 0)
     }
 
     pub const fn any_text(key: &'static CStr) -> Self {
@@ -108,6 +122,15 @@ impl<'a> Params<'a> {
         Ok(self.bytes(key, UTF8_STRING)?.and_then(|text| text.split(|&byte| byte == 0).next()))
     }
 
+    /// An unsigned integer of any length, which may be secret.
+    pub fn big_endian(self, key: &CStr) -> Option<Zeroizing<Vec<u8>>> {
+        let mut bytes = Zeroizing::new(self.bytes(key, UNSIGNED_INTEGER).ok()??.to_vec());
+        if cfg!(target_endian = "little") {
+            bytes.reverse();
+        }
+        Some(bytes)
+    }
+
     fn bytes(self, key: &CStr, data_type: c_uint) -> Result<Option<&'a [u8]>, Reason> {
         // SAFETY: the list is OpenSSL's, or passed `new`.
         let Some(param) = (unsafe { find(self.0, key).map(|param| &*param) }) else {
@@ -128,7 +151,16 @@ impl<'a> Params<'a> {
 #[repr(transparent)]
 pub struct Requests<'a>(*mut Param<'a>);
 
-impl Requests<'_> {
+impl<'a> Requests<'a> {
+    /// For another provider to fill in. Each entry must have a place.
+    ///
+    /// # Panics
+    /// If the last entry is not [`Param::END`].
+    pub fn new(list: &'a mut [Param<'a>]) -> Self {
+        assert!(matches!(list, [.., last] if last.key.is_null()));
+        Self(list.as_mut_ptr())
+    }
+
     pub fn set_integer(&mut self, key: &CStr, value: u16) -> Result<(), Reason> {
         let (narrow, wide) = (u32::from(value).to_ne_bytes(), u64::from(value).to_ne_bytes());
         self.set(key, |param| match (param.data_type, param.data_size) {
@@ -178,7 +210,7 @@ impl Requests<'_> {
     }
 
     fn find(&mut self, key: &CStr) -> Option<&mut Param<'_>> {
-        // SAFETY: only OpenSSL makes `Requests`, from a list that is ours to fill in.
+        // SAFETY: the list is OpenSSL's or passed `new`, and is ours to fill in.
         unsafe { find(self.0, key).map(|param| &mut *param.cast()) }
     }
 }

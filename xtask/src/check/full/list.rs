@@ -72,7 +72,7 @@ pub const CHECKS: &[Check] = &[
         "xtask layers", "xtask tables --check", "xtask chart --check",
     ]),
     check("docs", Host, Always, &[
-        "cargo doc --no-deps -p lanecurve -p lanecurve-rustls -p testkit \
+        "cargo doc --no-deps -p lanecurve -p lanecurve-rsa -p lanecurve-rustls -p testkit \
          --features=testkit/everything --config=build.rustdocflags=['-Dwarnings']",
     ]),
     check("example", Host, Always, &["xtask example"]),
@@ -83,6 +83,8 @@ pub const CHECKS: &[Check] = &[
     check("tls", Host, Changes(&["/crates/rustls/", "/check/tls", "/check/interop/tls"]), &["xtask tls"]),
     check("batcher", Host, Changes(&["/crates/batcher/", "/src/keys/"]),
         &["cargo test --quiet --release -p lanecurve-batcher --test callers"]),
+    check("rsa", Host, Changes(&["/crates/rsa/", "modular"]), &["cargo test -p lanecurve-rsa --test openssl -- --ignored"])
+        .needs(&["openssl"]),
     check("postgres", Host, Changes(&["/crates/rho/", "/cli/src/rho/", "/cli/tests/rho/", "/check/postgres"]),
         &["xtask postgres"])
         .needs(&[POSTGRES]),
@@ -185,7 +187,7 @@ pub const CHECKS: &[Check] = &[
     check("package", Projects, Changes(&["^/build", "Cargo.toml", "^/README.md", "/check/package"]),
         &["xtask package"])
         .needs(&["git"]),
-    check("openssl", Projects, Changes(&["/crates/openssl/", "/guide/openssl.md", "/check/provider"]),
+    check("openssl", Projects, Changes(&["/crates/openssl/", "/crates/rsa/src/", "/guide/openssl.md", "/check/provider"]),
         &["xtask openssl"]),
     check("c-install", Projects, Changes(&["/capi/Cargo.toml", "/capi/include/", "/guide/c.md", "/check/c_install"]),
         &["xtask c-install"])
