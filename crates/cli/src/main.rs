@@ -2,6 +2,7 @@
 
 mod backends;
 mod files;
+mod integrity;
 mod keys;
 mod lines;
 mod mult;
@@ -66,6 +67,9 @@ enum Command {
     /// Find discrete logarithms on Koblitz curves
     #[command(subcommand)]
     Rho(rho::Command),
+    /// Tag the segments of a file, or check it against its tags
+    #[command(subcommand)]
+    Integrity(integrity::Command),
     /// Find the cheapest reduction polynomial for GF(2^M)
     Poly(poly::Options),
     /// Time every operation on every backend
@@ -119,6 +123,7 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Mult(options) => with_secrets(|| mult::run(&options)),
         Command::Rho(command) => rho::run(command),
+        Command::Integrity(command) => integrity::run(command),
         Command::Poly(options) => poly::run(&options),
         Command::Speed { json } => speed::run(json),
         Command::Completions { shell } => {
