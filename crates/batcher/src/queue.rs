@@ -11,6 +11,9 @@ use crate::{Full, Outcome};
 /// The most requests that one caller computes. More would gain little, and keep it busy for longer.
 pub const GROUP: usize = 16;
 
+/// The most exchanges that a backend computes side by side. Unused lanes cost as much as used ones.
+const LANES: usize = 8;
+
 /// Counts up, so the lowest has waited longest.
 pub type Id = u64;
 
@@ -83,7 +86,10 @@ impl Queue {
         let state = &mut *self.lock();
         if let Some(own) = state.waiting.remove_entry(&id) {
             state.was_busy = !(state.waiting.is_empty() && state.taken.is_empty());
-            let oldest = std::iter::from_fn(|| state.waiting.pop_first()).take(GROUP - 1);
+            let ready = GROUP.min(1 + state.waiting.len());
+            // Those left over lose nothing: their callers have not asked yet, and compute when they do.
+            let count = if ready > LANES { ready - ready % LANES } else { ready };
+            let oldest = std::iter::from_fn(|| state.waiting.pop_first()).take(count - 1);
             let requests: Vec<(Id, Request)> = [own].into_iter().chain(oldest).collect();
             state.taken.extend(requests.iter().map(|(id, _)| (*id, Taken::Running(None))));
             return Turn::Compute(requests);

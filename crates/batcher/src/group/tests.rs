@@ -5,6 +5,8 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::task::{Context, Poll, Wake, Waker};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use lanecurve::x25519::x25519;
 
@@ -51,6 +53,40 @@ fn a_caller_takes_its_own_request_and_the_oldest() {
     let tickets: Vec<Ticket<'_>> = (0..40).map(|index| submit(&batcher, index)).collect();
     let ids: Vec<u64> = take(&batcher, &tickets[30]).requests.iter().map(|(id, _)| *id).collect();
     assert_eq!(ids, [30].into_iter().chain(0..GROUP as u64 - 1).collect::<Vec<u64>>());
+}
+
+#[test]
+fn a_group_leaves_out_what_would_start_another_set_of_lanes() {
+    for (waiting, taken) in [(1, 1), (7, 7), (8, 8), (9, 8), (15, 8), (16, 16), (17, 16)] {
+        let batcher = Batcher::new(17);
+        let tickets: Vec<Ticket<'_>> = (0..waiting).map(|index| submit(&batcher, index)).collect();
+        let group = take(&batcher, &tickets[0]);
+        assert_eq!(group.requests.len(), taken);
+        // The rest do not wait for it.
+        for (ticket, index) in tickets.into_iter().zip(0..).skip(taken) {
+            assert_right(ticket.wait(), index);
+        }
+    }
+}
+
+#[test]
+fn a_thread_sleeps_through_a_long_group_and_is_woken() {
+    let batcher = Batcher::new(2);
+    let (own, neighbour) = (submit(&batcher, 1), submit(&batcher, 2));
+    let (group, id) = (take(&batcher, &own), neighbour.id);
+    thread::scope(|scope| {
+        let sleeper = scope.spawn(|| neighbour.wait());
+        // A thread leaves a waker only when it stops yielding. Borrow that, and put it back.
+        let (mut waker, start) = (None, Instant::now());
+        while waker.is_none() {
+            assert!(start.elapsed() < Duration::from_secs(60), "it never sleeps");
+            thread::yield_now();
+            batcher.queue.turn(id, &mut waker);
+        }
+        batcher.queue.turn(id, &mut waker);
+        group.compute();
+        assert_right(sleeper.join().unwrap(), 2);
+    });
 }
 
 #[test]
