@@ -30,12 +30,16 @@ pub fn kummer() -> crate::kummer::Backend {
 #[cfg(feature = "modular")]
 pub fn modular() -> crate::modular::Backend {
     use crate::backend::arith::modular::{abreast::Abreast, sliced::Sliced};
+    use crate::backend::kernel::combinations::Combinations;
     use crate::backend::kernel::modular::{Kernel, ModularKernels};
 
-    static MODULAR: Entry<ModularKernels> = ModularKernels(&[
-        Kernel::of::<Abreast<ModelLanes, Baseline>>(),
-        Kernel::of::<Sliced<ModelLanes, Baseline>>(),
-    ])
+    static MODULAR: Entry<ModularKernels> = ModularKernels(
+        &[
+            Kernel::of::<Abreast<ModelLanes, Baseline>>(),
+            Kernel::of::<Sliced<ModelLanes, Baseline>>(),
+        ],
+        Combinations::in_limbs::<ModelLanes, Baseline>(),
+    )
     .named("ifma-model");
     Supported::new(&MODULAR).expect("the model needs no features").into()
 }

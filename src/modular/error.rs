@@ -14,7 +14,7 @@ pub enum Error {
     EvenModulus,
     /// The room for a residue has fewer bytes than the modulus. Nothing was written.
     OutputTooShort,
-    /// A batch's lists differ in length. Nothing was computed or written.
+    /// A batch's lists differ in length, or a term has the wrong one. Nothing was computed or written.
     UnequalLengths,
     /// A batch pairs residues of different moduli. Nothing was computed or written.
     DifferentModuli,
@@ -31,7 +31,7 @@ impl fmt::Display for Error {
             Self::ModulusTooLarge => return write!(f, "the modulus has more than {MAX_BITS} bits"),
             Self::EvenModulus => "the modulus is even",
             Self::OutputTooShort => "the output is shorter than the modulus",
-            Self::UnequalLengths => "the batch's lists differ in length",
+            Self::UnequalLengths => "the lengths of the inputs do not match",
             Self::DifferentModuli => "the residues have different moduli",
             Self::UnknownBackend => "there is no such backend for large moduli in this build",
             Self::UnsupportedBackend => "this CPU or operating system cannot run the backend",

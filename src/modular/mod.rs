@@ -12,13 +12,14 @@
 //! ```
 //!
 //! Moduli, residues and exponents may all be secret; their lengths in bytes are public. All
-//! integers are big-endian. Nothing allocates.
+//! integers are big-endian, except in [`Backend::add_weighted`]. Nothing allocates.
 //!
 //! Moduli and residues are wiped when they are dropped, and a power wipes its intermediate values.
 //! The other operations are too short to pay for that one by one, so run a computation on secrets
 //! inside [`guarded`](crate::guarded), with [`STACK`] more than its own variables take.
 
 mod batch;
+mod combinations;
 mod error;
 mod modulus;
 mod residue;

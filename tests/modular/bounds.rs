@@ -4,6 +4,7 @@
 
 use lanecurve::internals::arith::any_prime::{PrimeModulus, abreast as field};
 use lanecurve::internals::arith::modular::sliced::{Layout, Sliced};
+use lanecurve::internals::arith::modular::weighted_sum::{MAX_TERMS, limbs::Columns};
 use lanecurve::internals::arith::modular::{BLOCK_LIMBS, MAX_BLOCKS, Ring, abreast};
 use lanecurve::internals::arith::radix52::MASK;
 use lanecurve::internals::kernel::features::Baseline;
@@ -55,4 +56,17 @@ fn products_in_a_prime_field() {
     lanecurve::prime_field! { struct Fp; modulus = "2^521 - 1"; }
     let limbs = [Lanes::up_to(MASK); _];
     assert_are_limbs(&field::product(Fp::PRIME, &limbs, &limbs));
+}
+
+/// What a run hands on does not grow from the second to the third, and so never.
+#[test]
+fn weighted_sums() {
+    let (mut columns, words) = (Columns([Lanes::up_to(0); _]), [Lanes::up_to(u64::MAX); _]);
+    let handed_on = [(); 3].map(|()| {
+        columns.add(&words);
+        (0..MAX_TERMS).for_each(|_| columns.add_product(&words, &[Lanes::up_to(MASK); _]));
+        assert_are_limbs(&columns.close());
+        columns.0.map(|column| column.0.map(|range| range.1))
+    });
+    assert_eq!(handed_on[1], handed_on[2]);
 }

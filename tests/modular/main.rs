@@ -4,6 +4,7 @@
 
 mod batches;
 mod bounds;
+mod combinations;
 mod leftovers;
 mod operations;
 mod refusals;

@@ -4,9 +4,12 @@ use super::guard::guarded;
 use super::{Listed, Supported};
 #[cfg(x86_backends)]
 use crate::backend::arch::x86_64;
+use crate::backend::arith::modular::many_powers_vartime::{Factors, Power};
 use crate::backend::arith::modular::operations::MAX_SCRATCH;
 use crate::backend::arith::modular::sweeps::Sweeps;
-use crate::backend::arith::modular::{BLOCK_BYTES, Job, Number, Operation};
+use crate::backend::arith::modular::weighted_sum::Weighted;
+use crate::backend::arith::modular::{BLOCK_BYTES, Block, Job, Number, Odd, Operation};
+use crate::backend::kernel::combinations::Combinations;
 use crate::backend::kernel::entry::Entry;
 use crate::backend::kernel::features::Baseline;
 use crate::backend::kernel::modular::{Kernel, ModularKernels};
@@ -14,8 +17,11 @@ use crate::backend::kernel::modular::{Kernel, ModularKernels};
 /// The stack that a kernel uses beside its scratch.
 pub const FRAMES: usize = if cfg!(small_frames) { 8 << 10 } else { 48 << 10 };
 
-static PORTABLE: Entry<ModularKernels> =
-    ModularKernels(&[Kernel::of::<Sweeps<Baseline>>()]).named("portable");
+static PORTABLE: Entry<ModularKernels> = ModularKernels(
+    &[Kernel::of::<Sweeps<Baseline>>()],
+    Combinations::in_words::<Sweeps<Baseline>>(),
+)
+.named("portable");
 
 impl Listed for ModularKernels {
     const ENTRIES: &'static [&'static Entry<Self>] = &[
@@ -53,5 +59,15 @@ impl Supported<ModularKernels> {
             _ => guarded_up_to!(64, 128, 256, 512, 1024, 2048, MAX_SCRATCH),
         }
         count
+    }
+
+    pub fn add_weighted(self, sums: &mut [Block], terms: &[Weighted]) {
+        // SAFETY: `self` proves that the CPU has what each of its kernels needs.
+        unsafe { (self.0.kernels.1.sum.function)(sums, terms) }
+    }
+
+    pub fn product_of_powers_vartime(self, modulus: &Odd, terms: &mut [Power]) -> Factors {
+        // SAFETY: likewise.
+        unsafe { (self.0.kernels.1.product.function)(modulus, terms) }
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(avr_assembly)]
 pub mod avr;
+#[cfg(feature = "modular")]
+pub mod combinations;
 pub mod entry;
 #[cfg(not(avr_assembly))]
 pub mod exchange;

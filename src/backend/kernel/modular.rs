@@ -1,7 +1,8 @@
 //! The kernels for moduli that are known only at run time.
 
+use super::combinations::Combinations;
 use super::entry::{Compiled, Entry};
-use super::features::{Baseline, FeatureSet, Features};
+use super::features::{Baseline, FeatureSet};
 use crate::backend::arith::any_prime::words::{Plain, Row, Rows};
 use crate::backend::arith::modular::operations::{self, MAX_SCRATCH};
 use crate::backend::arith::modular::sweeps::BlockRows;
@@ -47,11 +48,11 @@ unsafe fn run<R: Ring<On: FeatureSet>>(operation: Operation, jobs: &[Job], resul
 }
 
 /// Jobs go to the first kernel that takes any. The last always does.
-pub struct ModularKernels(pub &'static [Kernel]);
+pub struct ModularKernels(pub &'static [Kernel], pub Combinations);
 
 impl ModularKernels {
     pub const fn named(self, name: &'static str) -> Entry<Self> {
-        let (mut needs, mut index) = (Features::NONE, 0);
+        let (mut needs, mut index) = (self.1.sum.needs.with(self.1.product.needs), 0);
         while index < self.0.len() {
             (needs, index) = (needs.with(self.0[index].run.needs), index + 1);
         }

@@ -62,6 +62,17 @@ fn batches(backend: Backend, secrets: &Secrets, output: &mut Output) {
     values.iter().for_each(|value| put(output, value));
 }
 
+/// A whole run of rows and a short one.
+fn weighted_sum(backend: Backend, secrets: &Secrets, output: &mut Output) {
+    let (rows, mut sums): ([u8; 901], [[u64; 8]; 18]) = (bytes(secrets, 3), [[0; _]; _]);
+    let weight = |start: usize| u128::from_le_bytes(bytes(secrets, start));
+    for start in [0, 32] {
+        let terms: [(&[u8], u128); 2] = [(&rows, weight(start)), (&rows[9..], weight(start + 16))];
+        backend.add_weighted(&mut sums, &terms).unwrap();
+    }
+    sums[14].iter().for_each(|word| output.put(&word.to_le_bytes()));
+}
+
 /// Each length of slice is a kernel of its own.
 fn lengths(backend: Backend, secrets: &Secrets, output: &mut Output) {
     for blocks in [4, 6, 8, 10, 12, 16] {
@@ -115,6 +126,9 @@ pub fn all() -> Vec<Case> {
         list.add("modular operators", move |secrets, output| operators(backend, secrets, output));
         list.add("modular power", move |secrets, output| power(backend, secrets, output));
         list.add("modular batches", move |secrets, output| batches(backend, secrets, output));
+        list.add("modular weighted sum", move |secrets, output| {
+            weighted_sum(backend, secrets, output)
+        });
         if name == "avx512ifma" {
             list.add("modular lengths", move |secrets, output| lengths(backend, secrets, output));
         }

@@ -10,10 +10,12 @@ pub mod abreast;
 pub mod linear;
 #[cfg(any(x86_backends, feature = "internals"))]
 mod look_up;
+pub mod many_powers_vartime;
 pub mod operations;
 #[cfg(any(x86_backends, feature = "internals"))]
 pub mod sliced;
 pub mod sweeps;
+pub mod weighted_sum;
 
 use crate::backend::lanes::PerLane;
 
