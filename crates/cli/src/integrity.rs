@@ -1,13 +1,18 @@
 //! `lanecurve integrity`.
 
 use std::fs;
+use std::io::{self, Seek};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lanecurve_integrity::{Error, MAX_NAMED, Progress, Verdict};
+use lanecurve_integrity::{Error, Progress, Verdict};
 
-use crate::files::{name, print};
+use crate::files::{STDIN, name, print};
+
+/// Each damaged segment takes several checks to find.
+const MOST_NAMED: NonZero<usize> = NonZero::new(16).unwrap();
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,13 +30,26 @@ pub enum Command {
     ///
     /// Trust the tags only as you would a checksum file. Whoever made them can make another file
     /// that passes.
-    Check { file: PathBuf, tags: PathBuf },
+    Check {
+        file: PathBuf,
+        tags: PathBuf,
+        /// Name every damaged segment, and not only the first 16, which can take minutes
+        #[arg(long)]
+        all: bool,
+    },
 }
 
 pub fn run(command: Command) -> Result<()> {
+    let (Command::Tag { file, out: tags, .. } | Command::Check { file, tags, .. }) = &command;
+    ensure!(
+        [file, tags].into_iter().all(|path| path != Path::new(STDIN)),
+        "this command needs regular files, and cannot use - for stdin or stdout"
+    );
     match command {
         Command::Tag { file, out, force } => tag(&file, &out, force),
-        Command::Check { file, tags } => check(&file, &tags),
+        Command::Check { file, tags, all } => {
+            check(&file, &tags, if all { NonZero::<usize>::MAX } else { MOST_NAMED })
+        }
     }
 }
 
@@ -71,18 +89,27 @@ fn tag(file: &Path, out: &Path, replace: bool) -> Result<()> {
 
     let folder =
         target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path)).map_err(
-            |error| anyhow!("{}: cannot create a file in its folder: {}", name(out), error.kind()),
-        )?;
-    watched(file, out, |progress| lanecurve_integrity::tag(file, draft.as_file_mut(), progress))?;
+    let refused = |error: io::Error| {
+        anyhow!("{}: cannot create a file in its folder: {}", name(out), error.kind())
+    };
+    // It has no name while the work lasts, so an interruption leaves nothing behind.
+    let mut tags = tempfile::tempfile_in(folder).map_err(refused)?;
+    watched(file, out, |progress| lanecurve_integrity::tag(file, &mut tags, progress))?;
+    let mut draft = tempfile::Builder::new()
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(refused)?;
+    tags.rewind()
+        .and_then(|()| io::copy(&mut tags, draft.as_file_mut()))
+        .with_context(|| name(out))?;
     draft.as_file().sync_all().with_context(|| name(out))?;
     let kept = if replace { draft.persist(&target) } else { draft.persist_noclobber(&target) };
     kept.map(drop).map_err(|failure| failure.error).with_context(|| name(out))
 }
 
-fn check(file: &Path, tags: &Path) -> Result<()> {
-    match watched(file, tags, |progress| lanecurve_integrity::check(file, tags, progress))? {
+fn check(file: &Path, tags: &Path, most_named: NonZero<usize>) -> Result<()> {
+    match watched(file, tags, |progress| {
+        lanecurve_integrity::check(file, tags, most_named, progress)
+    })? {
         Verdict::Intact => Ok(()),
         Verdict::OtherLength { tagged, found } => {
             bail!("{}: it has {found} bytes, but had {tagged} when it was tagged", name(file))
@@ -92,8 +119,12 @@ fn check(file: &Path, tags: &Path) -> Result<()> {
             // A closed pipe must not turn this into a success.
             _ = print(lines.collect::<String>().as_bytes());
             let count = segments.len();
-            let more = if count == MAX_NAMED { " or more" } else { "" };
-            bail!("{}: it is damaged in {count}{more} of its segments", name(file))
+            let (more, hint) = if count == most_named.get() {
+                (" or more", "; --all names them all")
+            } else {
+                ("", "")
+            };
+            bail!("{}: it is damaged in {count}{more} of its segments{hint}", name(file))
         }
     }
 }

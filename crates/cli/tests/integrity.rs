@@ -24,6 +24,8 @@ fn a_file_passes_until_it_changes_and_nothing_is_overwritten() {
     assert_eq!(run(&["integrity", "tag", file, "--out", tags], ""), silent);
     refuse(&["tag", file, "--out", tags], "", "--force");
     refuse(&["tag", file, "--out", file, "--force"], "", "the file to be tagged");
+    refuse(&["tag", file, "--out", "-"], "", "cannot use -");
+    refuse(&["check", "-", tags], "", "cannot use -");
     refuse(&["check", tags, file], "", "file: this is not a tag file");
     refuse(&["check", &folder.path().display().to_string(), tags], "", "not a regular file");
     assert_eq!(run(&["integrity", "check", file, tags], ""), silent);
@@ -37,6 +39,14 @@ fn a_file_passes_until_it_changes_and_nothing_is_overwritten() {
 
     fs::write(file, "shorter").unwrap();
     refuse(&["check", file, tags], "", "7 bytes, but had 1000");
+    fs::write(file, [1; 17 * 512]).unwrap();
     assert_eq!(run(&["integrity", "tag", file, "--out", tags, "--force"], ""), silent);
     assert_eq!(run(&["integrity", "check", file, tags], ""), silent);
+
+    fs::write(file, [2; 17 * 512]).unwrap();
+    let first = |count: usize| -> String {
+        (0..count).map(|index| format!("{}-{}\n", 512 * index, 512 * index + 511)).collect()
+    };
+    refuse(&["check", file, tags], &first(16), "16 or more of its segments; --all");
+    refuse(&["check", file, tags, "--all"], &first(17), "in 17 of");
 }

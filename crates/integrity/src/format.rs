@@ -1,6 +1,6 @@
 //! The tag file, as docs/guide/integrity.md lays it out.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use lanecurve::modular::{Modulus, Residue};
 use sha2::{Digest, Sha256};
 
 use crate::Error::{self, Format};
-use crate::input::open_at;
+use crate::input::{Stamp, open_at};
 
 const MAGIC: &[u8; 15] = b"lanecurve tags\0";
 const VERSION: u8 = 1;
@@ -17,7 +17,8 @@ pub const HEADER_BYTES: u64 = 32 + NUMBER_BYTES as u64;
 const DIGEST_BYTES: u64 = 32;
 /// A weight has so many bytes, and so has each digit of the sum.
 pub const DIGIT_BYTES: u64 = 16;
-const SEGMENT_SIZES: [u64; 2] = [256, 128 << 10];
+const MIN_SEGMENT: u64 = 256;
+pub const MAX_SEGMENT: u64 = 128 << 10;
 
 const DAMAGED: Error = Format("the tag file is damaged or cut off");
 
@@ -34,7 +35,7 @@ impl Shape {
     /// About as many powers as tags, which makes both the tag file and the check smallest.
     pub fn of(length: u64) -> Self {
         let balanced = length.saturating_mul(DIGIT_BYTES).isqrt().next_power_of_two();
-        Self { length, segment: balanced.clamp(SEGMENT_SIZES[0], SEGMENT_SIZES[1]) }
+        Self { length, segment: balanced.clamp(MIN_SEGMENT, MAX_SEGMENT) }
     }
 
     pub fn segments(self) -> u64 {
@@ -65,6 +66,7 @@ pub fn encode(value: &Residue) -> Number {
 /// A tag file whose header, length and digest are right.
 pub struct Tags<'a> {
     path: &'a Path,
+    stamp: Stamp,
     pub shape: Shape,
     pub modulus: Modulus,
     /// (N - 1) / 2.
@@ -73,6 +75,7 @@ pub struct Tags<'a> {
 
 impl<'a> Tags<'a> {
     pub fn open(path: &'a Path) -> Result<Self, Error> {
+        let stamp = Stamp::of(path).map_err(Error::Tags)?;
         let mut file = open_at(path, 0).map_err(Error::Tags)?;
         let mut header = Vec::new();
         (&mut file).take(HEADER_BYTES).read_to_end(&mut header).map_err(Error::Tags)?;
@@ -87,14 +90,13 @@ impl<'a> Tags<'a> {
         let (integers, n) = fields.split_at(16);
         let [length, segment] =
             [0, 1].map(|index| u64::from_be_bytes(integers.as_chunks().0[index]));
-        if !segment.is_power_of_two() || !(SEGMENT_SIZES[0]..=SEGMENT_SIZES[1]).contains(&segment) {
+        if !segment.is_power_of_two() || !(MIN_SEGMENT..=MAX_SEGMENT).contains(&segment) {
             return Err(DAMAGED);
         }
         let shape = Shape { length, segment };
         let numbers = (shape.powers() + shape.segments()).checked_mul(NUMBER_BYTES as u64);
-        let size = file.metadata().map_err(Error::Tags)?.len();
-        let numbers =
-            numbers.filter(|bytes| size.checked_sub(HEADER_BYTES + DIGEST_BYTES) == Some(*bytes));
+        let numbers = numbers
+            .filter(|bytes| stamp.length.checked_sub(HEADER_BYTES + DIGEST_BYTES) == Some(*bytes));
         if !is_sealed(&header, file, numbers.ok_or(DAMAGED)?).map_err(Error::Tags)? {
             return Err(DAMAGED);
         }
@@ -104,25 +106,33 @@ impl<'a> Tags<'a> {
             modulus.ok_or(Format("the tag file's modulus is not odd and of 2048 bits"))?;
         let largest =
             std::array::from_fn(|i| n[i] >> 1 | i.checked_sub(1).map_or(0, |above| n[above] << 7));
-        Ok(Self { path, shape, modulus, largest })
+        Ok(Self { path, stamp, shape, modulus, largest })
     }
 
-    /// The powers come first, then the tags.
-    pub fn numbers(
+    /// The product of these numbers, each to its exponent. The powers come first, then the tags.
+    ///
+    /// It takes variable time. Weights need to be secret only until their segments have been read.
+    pub fn product_of_powers(
         &self,
-        range: Range<u64>,
-    ) -> Result<impl Iterator<Item = Result<Residue<'_>, Error>>, Error> {
-        let file = open_at(self.path, HEADER_BYTES + range.start * NUMBER_BYTES as u64);
-        let mut file = BufReader::new(file.map_err(Error::Tags)?);
-        Ok(range.map(move |_| {
-            let mut number: Number = [0; _];
-            file.read_exact(&mut number).map_err(Error::Tags)?;
-            // A zero would make the whole product zero.
-            if number == [0; NUMBER_BYTES] || number > self.largest {
-                return Err(Format("the tag file holds a number that is zero or too large"));
-            }
-            Ok(self.modulus.reduce(&number))
-        }))
+        numbers: Range<u64>,
+        exponents: impl Iterator<Item = u128>,
+    ) -> Result<Residue<'_>, Error> {
+        let mut bases: Vec<Number> = vec![[0; _]; (numbers.end - numbers.start) as usize];
+        open_at(self.path, HEADER_BYTES + numbers.start * NUMBER_BYTES as u64)
+            .and_then(|mut file| file.read_exact(bases.as_flattened_mut()))
+            .map_err(Error::Tags)?;
+        // A zero would make the whole product zero.
+        if bases.iter().any(|base| *base == [0; NUMBER_BYTES] || *base > self.largest) {
+            return Err(Format("the tag file holds a number that is zero or too large"));
+        }
+        let mut terms: Vec<_> = bases.iter_mut().map(|base| &mut base[..]).zip(exponents).collect();
+        Ok(self.modulus.product_of_powers_vartime(&mut terms).expect("the modulus has this length"))
+    }
+
+    /// The digest vouches only for what the file held when it was opened.
+    pub fn ensure_unchanged(&self) -> Result<(), Error> {
+        let is_same = Stamp::of(self.path).map_err(Error::Tags)? == self.stamp;
+        if is_same { Ok(()) } else { Err(Format("the tag file changed while it was read")) }
     }
 }
 

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::SystemTime;
 
 use crate::Error;
+use crate::sum::ROW_BYTES;
 
 /// More would take too much memory.
 const MAX_THREADS: usize = 48;
@@ -21,47 +22,73 @@ pub fn open_at(path: &Path, offset: u64) -> io::Result<File> {
     file.seek(SeekFrom::Start(offset)).map(|_| file)
 }
 
+/// What differs once a file has been written to or replaced.
+#[derive(PartialEq)]
+pub struct Stamp {
+    pub length: u64,
+    modified: Option<SystemTime>,
+    /// Programs such as `rsync` put the time of modification back, but cannot do so with these.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+
+        let facts = open_at(path, 0)?.metadata()?;
+        Ok(Self {
+            length: facts.len(),
+            modified: facts.modified().ok(),
+            #[cfg(unix)]
+            inode: (facts.ino(), facts.ctime(), facts.ctime_nsec()),
+        })
+    }
+}
+
 /// The file that is tagged or checked.
 pub struct Input<'a> {
     path: &'a Path,
     pub length: u64,
-    modified: Option<SystemTime>,
+    stamp: Stamp,
 }
 
 impl<'a> Input<'a> {
     pub fn new(path: &'a Path) -> Result<Self, Error> {
-        let facts = open_at(path, 0).and_then(|file| file.metadata()).map_err(Error::File)?;
-        Ok(Self { path, length: facts.len(), modified: facts.modified().ok() })
+        let stamp = Stamp::of(path).map_err(Error::File)?;
+        Ok(Self { path, length: stamp.length, stamp })
     }
 
-    /// Shows `take` each of these segments. A short last one comes after zeros, so that it is
-    /// still the same big-endian number.
+    /// Shows `take` these segments, `at_once` at a time. The file's last may be short.
     pub fn read(
         &self,
         size: u64,
         segments: Range<u64>,
-        mut take: impl FnMut(&[u8], u64),
+        at_once: usize,
+        mut take: impl FnMut(&[u8]),
     ) -> Result<(), Error> {
-        let mut file = open_at(self.path, segments.start * size).map_err(Error::File)?;
-        let mut buffer = vec![0; size as usize];
-        for index in segments {
-            let count = size.min(self.length - index * size);
-            let (zeros, bytes) = buffer.split_at_mut((size - count) as usize);
-            zeros.fill(0);
-            file.read_exact(bytes).map_err(|error| match error.kind() {
+        let (bytes, most) =
+            (segments.start * size..self.length.min(segments.end * size), at_once * size as usize);
+        let mut file = open_at(self.path, bytes.start).map_err(Error::File)?;
+        // No row may straddle two cache lines.
+        let mut space: Vec<u8> = vec![0; most + ROW_BYTES];
+        let skipped = space.as_ptr().addr().wrapping_neg() % ROW_BYTES;
+        for start in bytes.clone().step_by(most) {
+            let buffer = &mut space[skipped..][..(bytes.end - start).min(most as u64) as usize];
+            file.read_exact(buffer).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => Error::Changed,
                 _ => Error::File(error),
             })?;
-            take(&buffer, count);
+            take(buffer);
         }
         Ok(())
     }
 
     pub fn ensure_unchanged(&self) -> Result<(), Error> {
-        let now = Self::new(self.path)?;
         // Files such as those in /proc hold more than their length says.
         let more = open_at(self.path, self.length).and_then(|mut file| file.read(&mut [0]));
-        let is_same = (now.length, now.modified) == (self.length, self.modified);
+        let is_same = Stamp::of(self.path).map_err(Error::File)? == self.stamp;
         if is_same && more.map_err(Error::File)? == 0 { Ok(()) } else { Err(Error::Changed) }
     }
 }

@@ -11,13 +11,13 @@ mod error;
 mod format;
 mod input;
 mod modulus;
-mod powers;
+mod remainder;
 mod sum;
 mod tag;
 #[cfg(test)]
 mod tests;
 
-pub use check::{MAX_NAMED, Verdict, check};
+pub use check::{Verdict, check};
 pub use error::Error;
 pub use tag::tag;
 

@@ -1,45 +1,54 @@
-//! The sum of segments times their weights, over the integers.
+//! The sum of segments times their weights.
+//!
+//! A segment is rows of eight little-endian words. Each column is an eighth of its integer, so a
+//! vector takes a row as it lies.
 
-/// Little-endian words, of which four are beyond the length of a segment.
-pub struct Sum(Vec<u64>);
+use lanecurve::modular::Backend;
 
-/// `left * right + first + second`, low word first.
-#[inline(always)]
-fn mul_add(left: u64, right: u64, first: u64, second: u64) -> (u64, u64) {
-    let sum = u128::from(left) * u128::from(right) + u128::from(first) + u128::from(second);
-    (sum as u64, (sum >> 64) as u64)
-}
+pub const ROW_BYTES: usize = 64;
+/// A sum has so many more, for the weights and the carries.
+pub const SPARE_ROWS: usize = 3;
 
-impl Sum {
+/// A sum for each column.
+pub struct Columns(Vec<[u64; 8]>);
+
+impl Columns {
     pub fn new(segment_bytes: u64) -> Self {
-        Self(vec![0; segment_bytes as usize / 8 + 4])
+        Self(vec![[0; _]; segment_bytes as usize / ROW_BYTES + SPARE_ROWS])
     }
 
-    /// The segment is big-endian.
-    pub fn add_product(&mut self, segment: &[u8], weight: u128) {
-        let (low, high) = (weight as u64, (weight >> 64) as u64);
-        let mut carries = [0; 2];
-        for (sum, bytes) in self.0.iter_mut().zip(segment.as_chunks().0.iter().rev()) {
-            let word = u64::from_be_bytes(*bytes);
-            let (column, carry) = mul_add(word, low, *sum, carries[0]);
-            (*sum, carries) = (column, mul_add(word, high, carry, carries[1]).into());
+    pub fn add(&mut self, segments: &[(&[u8], u128)]) {
+        Backend::active().add_weighted(&mut self.0, segments).expect("no segment is longer");
+    }
+
+    /// Adds the whole sum to little-endian words, of which four are beyond a segment's length.
+    pub fn add_to(&self, words: &mut [u64]) {
+        for column in 0..8 {
+            let (mut addends, mut carry) = (self.0.iter().map(|row| row[column]), 0_u128);
+            for word in &mut words[column * (self.0.len() - SPARE_ROWS)..] {
+                let addend = match addends.next() {
+                    None if carry == 0 => break,
+                    addend => addend.unwrap_or(0),
+                };
+                let sum = u128::from(*word) + u128::from(addend) + carry;
+                (*word, carry) = (sum as u64, sum >> 64);
+            }
         }
-        add(&mut self.0[segment.len() / 8..], &carries);
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        add(&mut self.0, &other.0);
-    }
-
-    pub fn digit(&self, index: u64) -> u128 {
-        let [low, high] = self.0.as_chunks().0[index as usize];
-        u128::from(high) << 64 | u128::from(low)
     }
 }
 
-fn add(words: &mut [u64], other: &[u64]) {
-    let mut carry = 0;
-    for (index, word) in words.iter_mut().enumerate() {
-        (*word, carry) = mul_add(*word, 1, other.get(index).copied().unwrap_or(0), carry);
+/// Segments of ones under the largest weight carry from each column into the next.
+#[test]
+fn the_columns_add_up_to_the_weighted_integers() {
+    use num_bigint::BigUint;
+
+    let short: Vec<u8> = (1..=203).collect();
+    let terms: [(&[u8], u128); 3] = [(&[0xff; 256], !0), (&[0xff; 256], !0), (&short, !0 / 7)];
+    let (mut columns, mut words, mut expected) = (Columns::new(256), [0; 36], BigUint::ZERO);
+    columns.add(&terms);
+    (0..2).for_each(|_| columns.add_to(&mut words));
+    for (segment, weight) in terms {
+        expected += crate::tests::integer(segment, 256) * weight * 2_u8;
     }
+    assert_eq!(BigUint::from_bytes_le(words.map(u64::to_le_bytes).as_flattened()), expected);
 }

@@ -12,6 +12,7 @@ use zeroize::Zeroizing;
 
 use crate::format::{DIGIT_BYTES, NUMBER_BYTES, Number, Shape, encode};
 use crate::input::{Input, on_all_cores};
+use crate::remainder::Remainders;
 use crate::{Error, Progress, ROUND, modulus};
 
 /// More than the arrays of moduli and residues take, with the copies that moving them makes.
@@ -63,23 +64,17 @@ impl Tagger<'_> {
     }
 
     fn tags(&self, segments: Range<u64>) -> Result<Vec<Number>, Error> {
-        let mut tags = Vec::new();
+        let (mut tags, remainders) = (Vec::new(), Remainders::new(&self.order, self.shape.segment));
         for start in segments.clone().step_by(BATCH as usize) {
             // Each would reveal a multiple of the order.
             let mut exponents = Zeroizing::new([[0; NUMBER_BYTES]; BATCH as usize]);
-            let mut powers = Vec::new();
-            self.input.read(
-                self.shape.segment,
-                start..segments.end.min(start + BATCH),
-                |segment, count| {
-                    self.order
-                        .reduce(segment)
-                        .write_be_bytes(&mut exponents[powers.len()])
-                        .expect("it fits");
-                    powers.push(self.modulus.reduce(&[2]));
-                    (self.progress)(count, self.input.length);
-                },
-            )?;
+            let (batch, mut powers) = (start..segments.end.min(start + BATCH), Vec::new());
+            self.input.read(self.shape.segment, batch, 1, |segment| {
+                let exponent = remainders.of(segment);
+                exponent.write_be_bytes(&mut exponents[powers.len()]).expect("it fits");
+                powers.push(self.modulus.reduce(&[2]));
+                (self.progress)(segment.len() as u64, self.input.length);
+            })?;
             let count = powers.len();
             pow_batch(&mut powers, &exponents[..count]).expect("the lengths match");
             tags.extend(powers.iter().map(encode));

@@ -1,23 +1,33 @@
 //! The format, and the ways in which a batch check can be fooled. A round has 16 segments here.
 
 use std::fs;
+use std::num::NonZero;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 
 use crate::format::{HEADER_BYTES, Shape};
-use crate::{Error, MAX_NAMED, Verdict, check, tag};
+use crate::{Error, Verdict, check, tag};
 
 /// The tags of [`sample`].
 const STORED: &[u8] = include_bytes!("../tests/fixtures/sample-v1.tags");
 const SEGMENT: usize = 512;
+const MOST_NAMED: NonZero<usize> = NonZero::new(17).unwrap();
 const POWERS: usize = SEGMENT / 16 + 2;
 
 /// Twenty segments: the first is zeros, the second ones, and the last short.
 fn sample() -> Vec<u8> {
     let rest = (0..9000_u32).map(|index| (index * index / 7 % 251) as u8);
     [0; SEGMENT].into_iter().chain([0xff; SEGMENT]).chain(rest).collect()
+}
+
+/// A segment's integer, as the guide defines it.
+pub fn integer(segment: &[u8], size: usize) -> BigUint {
+    let whole = [segment, &vec![0; size - segment.len()]].concat();
+    let words = (0..8).flat_map(|column| whole.chunks(8).skip(column).step_by(8));
+    BigUint::from_bytes_le(&words.collect::<Vec<_>>().concat())
 }
 
 fn tags_of(file: &[u8]) -> Vec<u8> {
@@ -30,12 +40,12 @@ fn tags_of(file: &[u8]) -> Vec<u8> {
 fn attempt(
     file: &[u8],
     tags: &[u8],
-    meanwhile: impl Fn(&std::path::Path, u64) + Sync,
+    meanwhile: impl Fn(&Path, u64) + Sync,
 ) -> Result<Verdict, Error> {
     let folder = tempfile::tempdir().unwrap();
     let [file_path, tags_path] = ["file", "tags"].map(|name| folder.path().join(name));
     fs::write(&file_path, file).and(fs::write(&tags_path, tags)).unwrap();
-    check(&file_path, &tags_path, &|bytes, _| meanwhile(&file_path, bytes))
+    check(&file_path, &tags_path, MOST_NAMED, &|bytes, _| meanwhile(&file_path, bytes))
 }
 
 fn verdict(file: &[u8], tags: &[u8]) -> Verdict {
@@ -80,7 +90,7 @@ fn the_stored_tags_pass_and_follow_the_guide() {
     assert_eq!(number(1 + 2), tag(BigUint::from(1_u8) << 256));
     for (index, segment) in sample().chunks(SEGMENT).enumerate().filter(|(index, _)| index % 18 < 2)
     {
-        assert_eq!(number(1 + POWERS + index), tag(BigUint::from_bytes_be(segment)));
+        assert_eq!(number(1 + POWERS + index), tag(integer(segment, SEGMENT)));
     }
 }
 
@@ -100,7 +110,7 @@ fn damaged_segments_are_named_in_every_round() {
         file[index] ^= 0x81;
     }
     assert_eq!(verdict(&file, STORED), damaged([0, 15, 16, 19]));
-    assert_eq!(verdict(&[1; 10_024], STORED), damaged(0..MAX_NAMED));
+    assert_eq!(verdict(&[1; 10_024], STORED), damaged(0..MOST_NAMED.get()));
 }
 
 /// Both leave the plain sum as it was.
@@ -115,11 +125,10 @@ fn changes_that_cancel_are_found() {
     );
 }
 
-/// A zero before the last segment's bytes, or a whole segment of zeros, changes no number.
+/// A zero after the last segment's bytes, or a whole segment of zeros, changes no number.
 #[test]
 fn the_length_is_bound() {
-    let mut padded = sample();
-    padded.insert(19 * SEGMENT, 0);
+    let padded = [sample(), vec![0]].concat();
     for file in [padded, [sample(), vec![0; SEGMENT]].concat(), sample()[..19 * SEGMENT].to_vec()] {
         assert_eq!(
             verdict(&file, STORED),
@@ -155,12 +164,49 @@ fn bad_tag_files_are_refused_by_name() {
     }
 }
 
+/// A stored number may be the negative of its power.
 #[test]
-fn a_file_that_grows_meanwhile_does_not_pass() {
-    let grow = |path: &std::path::Path, _| {
-        fs::File::options().write(true).open(path).unwrap().set_len(20_000).unwrap()
+fn a_product_of_either_sign_passes() {
+    // Half of the checks meet each sign.
+    (0..12).for_each(|_| assert_eq!(verdict(&sample(), STORED), Verdict::Intact));
+}
+
+#[test]
+fn a_file_that_changes_meanwhile_gets_no_verdict() {
+    for length in [0, 5000, 20_000] {
+        let resize = |path: &Path, _| writable(path).set_len(length).unwrap();
+        assert!(matches!(attempt(&sample(), STORED, resize), Err(Error::Changed)));
+    }
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, sample()).unwrap();
+    let result =
+        tag(file.path(), Vec::new(), &|_, _| writable(file.path()).set_len(20_000).unwrap());
+    assert!(matches!(result, Err(Error::Changed)));
+
+    let cut_tags = |path: &Path, _| writable(&path.with_file_name("tags")).set_len(300).unwrap();
+    let message = attempt(&sample(), STORED, cut_tags).unwrap_err().to_string();
+    assert_eq!(message, "the tag file changed while it was read");
+}
+
+/// It has the same length and time of modification, and comes after the last byte has been read.
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_meanwhile_gets_no_verdict() {
+    let done = AtomicU64::new(0);
+    let replace = |path: &Path, bytes: u64| {
+        if done.fetch_add(bytes, Relaxed) + bytes == 10_024 {
+            let other = path.with_file_name("other");
+            fs::write(&other, [1; 10_024]).unwrap();
+            writable(&other).set_modified(path.metadata().unwrap().modified().unwrap()).unwrap();
+            fs::rename(other, path).unwrap();
+        }
     };
-    assert!(matches!(attempt(&sample(), STORED, grow), Err(Error::Changed)));
+    assert!(matches!(attempt(&sample(), STORED, replace), Err(Error::Changed)));
+}
+
+fn writable(path: &Path) -> fs::File {
+    fs::File::options().write(true).open(path).unwrap()
 }
 
 #[test]
