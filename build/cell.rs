@@ -34,7 +34,11 @@ fn write_modules() -> Result<()> {
     for file in &files {
         let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".s"));
         let Some(name) = name else { continue };
-        if cfg!(feature = "ecc2k130") || !name.starts_with("rho") {
+        let is_wanted = match name {
+            "modular" => cfg!(feature = "modular"),
+            _ => cfg!(feature = "ecc2k130") || !name.starts_with("rho"),
+        };
+        if is_wanted {
             modules += &module(name, &link(&tools, file, &out.join(name))?)?;
             write!(all, "&{name}::IMAGE, ")?;
         }

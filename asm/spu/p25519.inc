@@ -48,21 +48,7 @@ high_halves:     .long 0x00011011, 0x04051415, 0x08091819, 0x0c0d1c1d
 exchange_halves: .long 0x02030001, 0x06070405, 0x0a0b0809, 0x0e0f0c0d
     .text
 
-.macro paired
-    .balign 8
-.endm
-
-# Starts code that a hinted branch leads to. Without the two hbrp the SPU can hang.
-.macro hinted_target label
-    paired
-\label:
-    nop
-    hbrp
-    nop
-    lnop
-    nop
-    hbrp
-.endm
+    .include "hints.inc"
 
 # `a24_lanes` has a bit for each byte of the lanes in which `add_multiple` acts.
 .macro set_field_constants a24_lanes

@@ -33,7 +33,7 @@ pub fn modular() -> crate::modular::Backend {
     use crate::backend::kernel::combinations::Combinations;
     use crate::backend::kernel::modular::{Kernel, ModularKernels};
 
-    static MODULAR: Entry<ModularKernels> = ModularKernels(
+    static MODULAR: Entry<ModularKernels> = ModularKernels::new(
         &[
             Kernel::of::<Abreast<ModelLanes, Baseline>>(),
             Kernel::of::<Sliced<ModelLanes, Baseline>>(),

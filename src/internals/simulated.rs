@@ -18,6 +18,13 @@ impl Machine {
         Supported::new(leak(entry)).expect("a simulator needs no features").into()
     }
 
+    /// Likewise for large moduli.
+    #[cfg(feature = "modular")]
+    pub fn modular(&'static self) -> crate::modular::Backend {
+        let entry = crate::backend::arch::cell::modular::entry("spu-sim", leak(Spus::Of(self)));
+        Supported::new(leak(entry)).expect("a simulator needs no features").into()
+    }
+
     /// The backend `spu-sim` or one of its siblings, which runs on this machine.
     #[cfg(feature = "ecc2k130")]
     pub fn rho(&'static self, walk: Walk) -> crate::ecc2k130::Backend {

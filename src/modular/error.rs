@@ -34,7 +34,7 @@ impl fmt::Display for Error {
             Self::UnequalLengths => "the lengths of the inputs do not match",
             Self::DifferentModuli => "the residues have different moduli",
             Self::UnknownBackend => "there is no such backend for large moduli in this build",
-            Self::UnsupportedBackend => "this CPU or operating system cannot run the backend",
+            Self::UnsupportedBackend => crate::error::UNSUPPORTED_BACKEND,
         })
     }
 }

@@ -38,7 +38,7 @@ use crate::choice::backend_choice;
 /// The length of the longest modulus.
 pub const MAX_BITS: usize = 8 * BLOCK_BYTES * MAX_BLOCKS;
 
-/// The stack in which an operation on single residues may leave something.
+/// The stack in which any operation may leave something.
 pub const STACK: usize = 2 * FRAMES + (16 << 10);
 
 /// An implementation of the arithmetic that this CPU can run. All of them give the same results.

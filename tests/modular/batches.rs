@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use proptest::collection::vec;
 use testkit::random::check;
 
-use super::values::{Pick, backends, pick, residue};
+use testkit::modular::{Pick, backends, pick, residue};
 
 fn compare(picks: &[[Pick; 4]], bits: impl Fn(usize) -> usize, exponent_bits: usize) {
     let each = |of: &dyn Fn(usize) -> BigUint| (0..picks.len()).map(of).collect::<Vec<_>>();

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use proptest::collection::vec;
 use testkit::random::check;
 
-use super::values::{Pick, backends, integer, pick, power_of_two};
+use testkit::modular::{Pick, backends, integer, pick, power_of_two};
 
 fn weight(pick: &Pick) -> u128 {
     pick.bits(128).try_into().unwrap()

@@ -1,7 +1,7 @@
 //! What the operations leave of a secret in the registers and on the stack.
 
 use lanecurve::guarded;
-use lanecurve::modular::{Backend, STACK, pow_batch};
+use lanecurve::modular::{Backend, STACK, mul_batch, pow_batch};
 use testkit::leftovers::{Residue, residue};
 
 #[test]
@@ -35,5 +35,23 @@ fn the_stated_stack_covers_the_other_operations() {
         assert!(bare.on_stack > 0, "missed the control");
         let found = residue(|seed| [seed; _], |secret| guarded::<STACK, _>(|| work(secret)));
         assert_eq!(found, Residue::NONE, "{backend:?}");
+    }
+}
+
+#[test]
+fn the_stated_stack_covers_a_batch_of_products() {
+    for backend in Backend::available() {
+        for (bytes, count) in [(128, 8), (256, 8), (384, 2), (384, 8), (1024, 2), (1024, 8)] {
+            let modulus = backend.modulus(&vec![0xfb; bytes]).unwrap();
+            let (mut values, mut factors) =
+                (vec![modulus.zero(); count], vec![modulus.zero(); count]);
+            let mut work = |secret: &[u8; 1024]| {
+                values.fill(modulus.reduce(secret));
+                factors.clone_from_slice(&values);
+                mul_batch(&mut values, &factors)
+            };
+            let found = residue(|seed| [seed; _], |secret| guarded::<STACK, _>(|| work(secret)));
+            assert_eq!(found, Residue::NONE, "{count} of {bytes} bytes on {backend:?}");
+        }
     }
 }

@@ -8,4 +8,3 @@ mod combinations;
 mod leftovers;
 mod operations;
 mod refusals;
-mod values;

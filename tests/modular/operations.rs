@@ -4,7 +4,7 @@ use lanecurve::modular::Modulus;
 use num_bigint::BigUint;
 use testkit::random::check;
 
-use super::values::{backends, integer, lengths, pick, power_of_two, residue};
+use testkit::modular::{backends, integer, lengths, pick, power_of_two, residue};
 
 #[test]
 fn sums_and_products() {

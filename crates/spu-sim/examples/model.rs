@@ -1,9 +1,10 @@
-//! The kernels' modelled cycles, beside what the two Cell papers measured on hardware.
+//! The kernels' modelled cycles, beside the figures of the papers.
 
 use lanecurve::ecc2k130::{Backend, Instance, Parameters};
 use lanecurve::internals::arch::cell::images::{rho_normal, rho_polynomial, rho_tables, x25519};
 use lanecurve::internals::arch::cell::{Image, Machine, Walk};
 use lanecurve::internals::ecc2k130 as internals;
+use lanecurve_rsa::{Hash, PrivateKey, Scheme};
 use lanecurve_spu_sim::{MainMemory, Profile, Simulator, Spu};
 
 /// Walks in a bitsliced record.
@@ -50,6 +51,22 @@ fn print_x25519() {
         ("Square, each of four", pass(&group, SQUARING, SQUARING_END) / FOUR, ""),
     ] {
         println!("| {what} | {cycles:.0} | {theirs} |");
+    }
+}
+
+fn print_rsa() {
+    println!("| RSA signature | Modelled cycles | SPEED 2007 |\n|---|--:|--:|");
+    for (file, theirs) in [
+        (&include_bytes!("../../rsa/tests/signing/keys/2048.pem")[..], ""),
+        (include_bytes!("../tests/modular/keys/4096.pem"), "215159632"),
+    ] {
+        let simulator = Simulator::new(1);
+        let machine = simulator.machine();
+        let key = PrivateKey::from_key_file_on(file, machine.modular()).expect("the key is valid");
+        let before = simulator.counts();
+        key.sign(Scheme::Pss(Hash::Sha256), b"message").expect("the signature is right");
+        assert_eq!(machine.faults(), 0);
+        println!("| {} bits | {} | {theirs} |", key.bits(), (simulator.counts() - before).cycles);
     }
 }
 
@@ -146,6 +163,8 @@ fn main() {
     let parameters = Parameters::built_in("ecc2k-130").expect("it is built in");
     let curve = Instance::new(&parameters).expect("the challenge is valid");
     print_x25519();
+    println!();
+    print_rsa();
     println!("\nThe rho figures are uncalibrated.\n");
     print_walks(&curve);
     println!();

@@ -58,6 +58,14 @@ fn reachable(image: &[u8], entries: &[u32], enters_calls: bool) -> BTreeMap<u32,
     code
 }
 
+/// [`check`] for threaded code, where a hinted branch may lead to any of `routines`.
+pub fn check_threaded(image: &[u8], routines: &[u32]) -> Result<(), Error> {
+    for &pc in routines {
+        check_target(image, u32::MAX, pc).map_err(|cause| Error { pc, cause })?;
+    }
+    check(image, routines)
+}
+
 /// Rejects an image that could trip the erratum when it is started at one of `entries`.
 pub fn check(image: &[u8], entries: &[u32]) -> Result<(), Error> {
     let code = reachable(image, entries, true);

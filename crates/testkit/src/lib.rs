@@ -7,6 +7,8 @@ pub mod intervals;
 pub mod koblitz;
 pub mod leftovers;
 pub mod model;
+#[cfg(feature = "modular")]
+pub mod modular;
 pub mod random;
 pub mod range;
 pub mod stack;

@@ -5,7 +5,7 @@ use super::entry::{Compiled, Entry};
 use super::features::{Baseline, FeatureSet};
 use crate::backend::arith::any_prime::words::{Plain, Row, Rows};
 use crate::backend::arith::modular::operations::{self, MAX_SCRATCH};
-use crate::backend::arith::modular::sweeps::BlockRows;
+use crate::backend::arith::modular::sweeps::{BlockRows, Sweeps};
 use crate::backend::arith::modular::{Compiler, Job, Number, Operation, Ring};
 
 type Run = unsafe fn(Operation, &[Job], &mut [Number]);
@@ -47,14 +47,37 @@ unsafe fn run<R: Ring<On: FeatureSet>>(operation: Operation, jobs: &[Job], resul
     frame(&mut |scratch| operations::run::<R>(on, operation, jobs, results, scratch));
 }
 
-/// Jobs go to the first kernel that takes any. The last always does.
-pub struct ModularKernels(pub &'static [Kernel], pub Combinations);
+/// Runs one job.
+pub type OnCpu<'a> = &'a (dyn Fn(&[Job], &mut [Number]) + Sync);
+
+/// Another processor, which takes products and powers.
+pub trait Coprocessor: Sync {
+    /// Runs all the jobs, and leaves to `on_cpu` those that it fails to finish.
+    fn run(&self, operation: Operation, jobs: &[Job], results: &mut [Number], on_cpu: OnCpu<'_>);
+}
+
+pub struct ModularKernels {
+    /// Jobs go to the first that takes any. The last always does.
+    pub(crate) rings: &'static [Kernel],
+    pub(crate) combinations: Combinations,
+    pub(crate) coprocessor: Option<&'static dyn Coprocessor>,
+}
 
 impl ModularKernels {
+    pub const PORTABLE: Self = Self::new(
+        &[Kernel::of::<Sweeps<Baseline>>()],
+        Combinations::in_words::<Sweeps<Baseline>>(),
+    );
+
+    pub const fn new(rings: &'static [Kernel], combinations: Combinations) -> Self {
+        Self { rings, combinations, coprocessor: None }
+    }
+
     pub const fn named(self, name: &'static str) -> Entry<Self> {
-        let (mut needs, mut index) = (self.1.sum.needs.with(self.1.product.needs), 0);
-        while index < self.0.len() {
-            (needs, index) = (needs.with(self.0[index].run.needs), index + 1);
+        let Combinations { sum, product } = &self.combinations;
+        let (mut needs, mut index) = (sum.needs.with(product.needs), 0);
+        while index < self.rings.len() {
+            (needs, index) = (needs.with(self.rings[index].run.needs), index + 1);
         }
         Entry { name, needs, kernels: self }
     }

@@ -3,6 +3,7 @@
 #![cfg(feature = "cell")]
 
 mod exchanges;
+mod powers;
 mod spy;
 mod walks;
 

@@ -1,22 +1,26 @@
 //! The check for the hint erratum, on every kernel and on code that must fail it.
 
 use lanecurve::internals::arch::cell::{Image, images};
-use lanecurve_spu_sim::{Cause, Instruction, erratum};
+use lanecurve_spu_sim::{Cause, Error, Instruction, erratum};
 
 use crate::{assemble, failure, run};
 
-fn entries(image: &Image) -> Vec<u32> {
+fn check(image: &Image, bytes: &[u8]) -> Result<(), Error> {
     let code = image.symbols.iter().filter(|symbol| symbol.is_code);
     // A label that marks an end may lie in front of data.
     let starts = code.filter(|symbol| !symbol.name.ends_with("_end"));
-    starts.map(|symbol| symbol.value).chain([0]).collect()
+    let entries: Vec<u32> = starts.map(|symbol| symbol.value).chain([0]).collect();
+    match image.name {
+        "modular" => erratum::check_threaded(bytes, &entries),
+        _ => erratum::check(bytes, &entries),
+    }
 }
 
 #[test]
 fn no_kernel_can_trip_the_erratum() {
-    assert!(images::ALL.len() >= 5);
+    assert!(images::ALL.len() >= 6);
     for image in images::ALL {
-        assert_eq!(erratum::check(image.bytes, &entries(image)), Ok(()), "{}", image.name);
+        assert_eq!(check(image, image.bytes), Ok(()), "{}", image.name);
     }
 }
 
@@ -31,7 +35,7 @@ fn the_kernels_fail_without_their_prefetches() {
                 *word = LNOP;
             }
         }
-        let cause = erratum::check(&bytes, &entries(image)).map_err(|error| error.cause);
+        let cause = check(image, &bytes).map_err(|error| error.cause);
         assert!(matches!(cause, Err(Cause::UnguardedTarget(_))), "{}: {cause:?}", image.name);
     }
 }

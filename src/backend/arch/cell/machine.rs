@@ -2,17 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
+use core::iter;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::pool::Pool;
+use super::pool::{Lease, Pool};
 use super::x25519::{self, CAPACITY, LANES};
 use super::{Fault, Image, Spu, System, images};
 use crate::backend::kernel::exchange::{Batch, part};
 use crate::backend::word::secret::scrubbed;
 
 /// The stack in which a call to a kernel may leave copies of secrets.
-const DRIVER_STACK: usize = 16 << 10;
+pub(super) const DRIVER_STACK: usize = 16 << 10;
 
 pub struct Machine {
     system: Box<dyn System>,
@@ -71,6 +72,28 @@ impl Machine {
         false
     }
 
+    pub(super) fn lease(&self, image: &Image) -> Lease<'_> {
+        self.pool.lease(self.system.process(), image)
+    }
+
+    /// Works on as many shares at once as there are SPUs.
+    pub(super) fn spread<T>(
+        &self,
+        shares: impl ExactSizeIterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) {
+        let (threads, shares) = (shares.len().min(self.spus()), Mutex::new(shares));
+        let work = || iter::from_fn(|| lock(&shares).next()).for_each(&work);
+        // `spu_run` blocks, so each SPU needs a thread.
+        thread::scope(|scope| {
+            for _ in 1..threads {
+                // If a thread cannot start, the others take its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+    }
+
     /// X25519, with `fallback` for what an SPU fails to finish. Each list has one entry, or as many as `out`.
     pub fn multiply(
         &self,
@@ -85,23 +108,9 @@ impl Machine {
             few @ (1 | 2) => few,
             many => many.next_multiple_of(LANES),
         };
-        let threads = out.len().div_ceil(share);
-        let shares = Mutex::new(out.chunks_mut(share).enumerate());
-        let take_share = || lock(&shares).next();
-        let work = || {
-            while let Some((index, out)) = take_share() {
-                let [scalars, points] =
-                    [scalars, points].map(|l| part(l, index * share, out.len()));
-                self.multiply_on_one(scalars, points, out, fallback);
-            }
-        };
-        // `spu_run` blocks, so each SPU needs a thread.
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                // If a thread cannot start, the others take its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
+        self.spread(out.chunks_mut(share).enumerate(), |(index, out)| {
+            let [scalars, points] = [scalars, points].map(|l| part(l, index * share, out.len()));
+            self.multiply_on_one(scalars, points, out, fallback);
         });
     }
 
@@ -112,7 +121,7 @@ impl Machine {
         out: &mut [[u8; 32]],
         fallback: Batch<'_>,
     ) {
-        let mut lease = self.pool.lease(self.system.process());
+        let mut lease = self.lease(&images::x25519::IMAGE);
         for (index, out) in out.chunks_mut(CAPACITY).enumerate() {
             let count = out.len();
             let [scalars, points] = [scalars, points].map(|l| part(l, index * CAPACITY, count));

@@ -10,6 +10,8 @@ mod image;
 mod machine;
 #[cfg(feature = "ecc2k130")]
 mod main_buffer;
+#[cfg(feature = "modular")]
+pub mod modular;
 mod pool;
 #[cfg(feature = "ecc2k130")]
 pub mod rho_bitsliced;

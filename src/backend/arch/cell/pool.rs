@@ -1,9 +1,9 @@
-//! Keeps X25519's contexts between calls, and lends out at most one for each SPU.
+//! Keeps contexts between calls, and lends out at most one for each SPU.
 
 use alloc::vec::Vec;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::Spu;
+use super::{Image, Spu};
 
 pub struct Pool {
     size: usize,
@@ -33,8 +33,8 @@ impl Pool {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for an SPU.
-    pub fn lease(&self, process: u32) -> Lease<'_> {
+    /// Waits for an SPU. It comes with a context that has this kernel, if one is idle.
+    pub fn lease(&self, process: u32, image: &Image) -> Lease<'_> {
         let mut state = self.lock();
         // After a fork, the contexts and the threads that hold leases stay with the parent.
         if state.process != process {
@@ -43,7 +43,8 @@ impl Pool {
         let waited = self.returned.wait_while(state, |state| state.lent == self.size);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         state.lent += 1;
-        Lease { pool: self, spu: state.idle.pop() }
+        let found = state.idle.iter().rposition(|spu| spu.image.name == image.name);
+        Lease { pool: self, spu: found.map(|index| state.idle.remove(index)) }
     }
 }
 

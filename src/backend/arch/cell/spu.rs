@@ -13,7 +13,7 @@ const WIPER: u32 = 0x3_fc00;
 
 pub struct Spu {
     context: Box<dyn Context>,
-    image: &'static Image,
+    pub(super) image: &'static Image,
     /// The creator, whose memory the context's DMA reaches whoever runs it.
     pub(super) process: u32,
 }
@@ -58,7 +58,12 @@ impl Spu {
 
     /// Zeroes the kernel's variables and the registers.
     pub fn wipe(&mut self) -> Result<(), Fault> {
-        self.zero(self.image.variables())?;
+        self.wipe_below(self.image.variables().end)
+    }
+
+    /// Likewise, but leaves the variables from `end` on.
+    pub fn wipe_below(&mut self, end: u32) -> Result<(), Fault> {
+        self.zero(self.image.variables().start..end)?;
         self.call(WIPER, &mut [])
     }
 

@@ -10,7 +10,7 @@ use crate::backend::kernel::combinations::Combinations;
 use crate::backend::kernel::entry::Entry;
 use crate::backend::kernel::modular::{Kernel, ModularKernels};
 
-pub static IFMA: Entry<ModularKernels> = ModularKernels(
+pub static IFMA: Entry<ModularKernels> = ModularKernels::new(
     &[
         Kernel::of::<Abreast<Avx512, cpu::Avx512Ifma>>(),
         Kernel::of::<Sliced<Avx512, cpu::Avx512Ifma>>(),
@@ -20,7 +20,7 @@ pub static IFMA: Entry<ModularKernels> = ModularKernels(
 .named("avx512ifma");
 
 #[cfg(feature = "asm")]
-pub static ADX: Entry<ModularKernels> = ModularKernels(
+pub static ADX: Entry<ModularKernels> = ModularKernels::new(
     &[Kernel::of::<Sweeps<cpu::Adx>>()],
     Combinations::in_words::<Sweeps<cpu::Adx>>(),
 )

@@ -24,9 +24,16 @@ fn exponent_bits(jobs: &[Job]) -> usize {
 }
 
 /// The bits of a big-endian number from `position` up, of which there are at least nine.
-fn bits_from(exponent: &[u8], position: usize) -> u32 {
+pub fn bits_from(exponent: &[u8], position: usize) -> u32 {
     let byte = |index: usize| exponent.iter().nth_back(index).map_or(0, |byte| u32::from(*byte));
     (byte(position / 8 + 1) << 8 | byte(position / 8)) >> (position % 8)
+}
+
+/// The bits below the highest that is set, from the top. Zero has none.
+pub fn public_bits(exponent: &[u8]) -> Option<impl Iterator<Item = bool>> {
+    let positions = (0..8 * exponent.len()).rev();
+    let mut bits = positions.map(|position| bits_from(exponent, position) & 1 == 1);
+    bits.any(|bit| bit).then_some(bits)
 }
 
 /// How many pieces [`run`] needs.
@@ -145,11 +152,7 @@ impl<R: Ring> Work<'_, R> {
 
     /// Bit by bit, which suits the short and sparse exponents that are public.
     fn public_power(&mut self, exponent: &[u8]) {
-        let positions = (0..8 * exponent.len()).rev();
-        let mut bits = positions.map(|position| bits_from(exponent, position) & 1 == 1);
-        if !bits.any(|bit| bit) {
-            return self.start(Self::ONE, false);
-        }
+        let Some(bits) = public_bits(exponent) else { return self.start(Self::ONE, false) };
         self.other.copy_from_slice(self.value);
         for bit in bits {
             self.square();

@@ -93,7 +93,7 @@ pub const CHECKS: &[Check] = &[
         .needs(&[POSTGRES, "munge slurm-client slurmctld slurmd"]),
     check("no-defaults", Host, Changes(&["/src/backend/dispatch/", "/src/x25519/", "/src/kummer/", "/tests/exchange/"]),
         &["cargo test-exchange --no-default-features"]),
-    check("cell", Host, Changes(&["/cell", "/asm/spu/", "/crates/spu-sim/"]),
+    check("cell", Host, Changes(&["/cell", "/asm/spu/", "/crates/spu-sim/", "/dispatch/modular"]),
         &["xtask cell test --only host"])
         .long(&["xtask cell test --only host --long"])
         .needs(&[SPU_TOOLS]),
