@@ -3,7 +3,8 @@
 //!
 //! **This code has not been audited.**
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::x25519::{EphemeralSecret, PublicKey};
 //!
 //! let alice = EphemeralSecret::random(); // needs the `getrandom` feature

@@ -13,7 +13,8 @@ use crate::keys::{Private, consuming, handling};
 
 /// An implementation of the Kummer scheme that this CPU can run. All of them give the same results.
 ///
-/// ```
+#[cfg_attr(feature = "getrandom", doc = "```")]
+#[cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 /// use lanecurve::kummer::{Backend, EphemeralSecret, PublicKey};
 ///
 /// let secret = EphemeralSecret::random();

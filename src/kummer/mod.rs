@@ -10,7 +10,8 @@
 //! The types mirror [`x25519`](crate::x25519), but importing a key and exchanging can fail: a point
 //! off the surface could leak bits of the secret, so [`PublicKey`] refuses it.
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::kummer::{EphemeralSecret, PublicKey};
 //!
 //! let (alice, bob) = (EphemeralSecret::random(), EphemeralSecret::random());

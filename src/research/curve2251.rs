@@ -8,7 +8,8 @@
 //!
 //! It interoperates with Gaudry and Thomé's program, and not with RELIC's scheme of the same name.
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::research::curve2251::{PublicKey, SecretKey};
 //!
 //! let (alice, bob) = (SecretKey::random(), SecretKey::random());

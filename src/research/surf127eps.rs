@@ -7,7 +7,8 @@
 //! [`PublicKey`] must be canonical, have no zero coordinate, lie on the surface, and have order l or
 //! 2 l. The last test costs as much as an exchange.
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::research::surf127eps::{PublicKey, SecretKey};
 //!
 //! let (alice, bob) = (SecretKey::random(), SecretKey::random());

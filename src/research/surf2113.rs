@@ -7,7 +7,8 @@
 //! A [`PublicKey`] must be canonical, have no zero coordinate, and lie on the surface. That leaves
 //! points of order l and 2 l in either group, which reveal nothing of an even [`SecretKey`].
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::research::surf2113::{PublicKey, SecretKey};
 //!
 //! let (alice, bob) = (SecretKey::random(), SecretKey::random());

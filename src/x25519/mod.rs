@@ -13,7 +13,8 @@
 //! | One secret, many peers | [`diffie_hellman_many`] | [`x25519_many`] |
 //! | Many public keys | [`public_key_batch`] | [`x25519_base_batch`] |
 //!
-//! ```
+#![cfg_attr(feature = "getrandom", doc = "```")]
+#![cfg_attr(not(feature = "getrandom"), doc = "```ignore")]
 //! use lanecurve::x25519::{self, EphemeralSecret, PublicKey};
 //!
 //! let clients: Vec<_> = (0..100).map(|_| EphemeralSecret::random()).collect();

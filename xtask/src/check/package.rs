@@ -32,7 +32,7 @@ pub fn check() -> Result<()> {
         !unpacked.join("rustfmt.toml").exists(),
         "missed the control: a file that is not listed"
     );
-    cargo_in(&unpacked).args(["test", "--profile=dev", "--features=getrandom"]).run()?;
+    cargo_in(&unpacked).args(["test", "--profile=dev"]).run()?;
     cargo_in(&unpacked).args(["check", "--all-targets"]).run()?;
     println!("all that the package ships builds, and its tests pass");
 
