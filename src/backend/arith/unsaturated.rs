@@ -243,7 +243,12 @@ impl<L: WideningLanes, const BITS: u32, const N: usize> Chain<L, BITS, N> {
         let width =
             const { Unsaturated::<L, BITS, N>::width(Unsaturated::<L, BITS, N>::column(TURN)) };
         let wraps = const { Unsaturated::<L, BITS, N>::column(TURN) == 0 && BITS == 255 };
-        let carry = if wraps { self.carry.times_19() } else { self.carry };
+        let carry = match wraps {
+            // On five limbs this product fits a limb's word.
+            true if const { N == 5 } => L::narrow(self.carry).times_19().widen(),
+            true => self.carry.times_19(),
+            false => self.carry,
+        };
         let (low, carry) = column.add(carry).carry(width);
         (self.limbs[index], self.carry) = (L::narrow(low).in_order(), carry);
     }
