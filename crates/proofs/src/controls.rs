@@ -33,6 +33,9 @@ pub const CONTROLS: &[Control] = &[
     control(X86_64, "<Residue<Secp256k1, 4>>::add", ["<u64>::wrapping_add", "add i64", "sub i64"]),
     // A row loses its last carry.
     control(X86_64, "<Adx as Rows>::row::<4>", ["rows::short_row::<false, 4>", "adcx ${3:q}, ${4:q}", "add ${3:q}, 0"]),
+    control(X86_64, "<Adx as BlockRows>::row_plus", ["BlockRows>::row_plus", "adcx ${7:q}, ${8:q}", "add ${7:q}, 0"]),
+    // A sweep forgets the carry that enters it.
+    control(X86_64, "sweeps::square, of 3 blocks", ["sweeps::sweep::<Baseline>", "store i8 %0,", "store i8 0,"]),
     // A delta of 1/2 is taken for negative.
     control(X86_64, "<Operands>::step::<1>, after 7", ["<Operands>::step", "cmovg rax", "cmovc rax"]),
     control(Armv7, "divsteps.S, after 20", ["divsteps.S", "sub\tr6, r6, r8", "add\tr6, r6, r8"]),

@@ -8,6 +8,7 @@ mod p25519;
 mod rows;
 mod steps;
 mod surf127eps;
+mod sweeps;
 mod words;
 
 use std::path::Path;
@@ -60,6 +61,7 @@ pub fn all(target: Target, program: &Program, scratch: &Path) -> Result<Claims> 
             steps::add_packed(&mut claims);
             // Given the operations on words, these are the same code on the other targets.
             rows::add(&mut claims, program)?;
+            sweeps::add(&mut claims, program)?;
             surf127eps::add(&mut claims, program)?;
         }
         Target::Aarch64 => {

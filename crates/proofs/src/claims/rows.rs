@@ -8,7 +8,7 @@ use crate::logic::power;
 use crate::machine::{Address, Machine, Program, Value};
 
 /// Where a `Row` has its lowest word, and the rest.
-fn places(m: &mut Machine, row: Address, count: usize) -> Result<[Address; 2]> {
+pub fn places(m: &mut Machine, row: Address, count: usize) -> Result<[Address; 2]> {
     let function = format!("proof_subjects::place_of_lowest::<{count}>");
     let lowest = usize::try_from(&constants(m, &function, 1, m.program.pointer_bits)?[0])?;
     Ok([row + lowest, row + if lowest == 0 { 8 } else { 0 }])
