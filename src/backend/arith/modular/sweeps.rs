@@ -13,6 +13,9 @@ use crate::backend::word::Mask;
 
 /// The multiplier that a CPU supplies.
 pub trait BlockRows: Rows + Compiler {
+    /// Whether squares of two blocks get code of their own.
+    const HAS_SHORT_SQUARE: bool = false;
+
     /// `sum + block * factor + addend`.
     #[cfg_attr(all(small_frames, wide_multiplier), inline(always))]
     fn row_plus(self, sum: &Block, block: &Block, factor: u64, addend: u64) -> Row<8> {
@@ -23,6 +26,19 @@ pub trait BlockRows: Rows + Compiler {
         }
         rest[7] = carry;
         Row { lowest, rest }
+    }
+
+    /// Doubles a block, and adds the square of each word to a pair of columns. It also adds a carry
+    /// of up to 4, for which the low word of any square has room, and returns one of up to 2.
+    #[cfg_attr(optimized, inline(always))]
+    fn add_diagonal(self, block: &mut Block, words: &[u64; 4], mut addend: u64) -> u64 {
+        let ((doubled, top_bit), mut carry) = (words::add(block, block, 0), 0);
+        unroll!(i < 4 => {
+            let (low, high) = mul_add(words[i], words[i], core::mem::take(&mut addend), 0);
+            (block[2 * i], carry) = words::add_with_carry(doubled[2 * i], low, carry);
+            (block[2 * i + 1], carry) = words::add_with_carry(doubled[2 * i + 1], high, carry);
+        });
+        u64::from(top_bit).wrapping_add(carry.into())
     }
 
     /// Keeps a sum in registers on its way to memory, if the CPU adds there slowly.
@@ -69,6 +85,17 @@ impl<On: BlockRows> Ring for Sweeps<On> {
 
     fn multiply(&self, space: &mut [Block], value: &mut [Block], factor: Option<&[Block]>) {
         let (on, (modulus, columns)) = (self.on, space.split_at_mut(value.len()));
+        // With two blocks, as the primes of RSA-2048 have, loops and calls are a large part.
+        if On::HAS_SHORT_SQUARE && factor.is_none() && value.len() == 2 {
+            return on.apart(
+                #[inline(always)]
+                || {
+                    let (value, columns) = (&mut value[..2], &mut columns[..4]);
+                    square(on, value, columns);
+                    reduce(on, &modulus[..2], self.negated_inverse, columns, value);
+                },
+            );
+        }
         match factor {
             Some(factor) => on.apart(
                 #[inline(always)]
@@ -159,20 +186,17 @@ fn square(on: impl BlockRows, value: &[Block], columns: &mut [Block]) {
         *pair = triangle(on, block);
     }
     let mut carry = 0;
-    for (index, block) in value.iter().enumerate() {
-        carry =
-            sweep(on, [0; _], (block, &value[index + 1..]), &mut columns[2 * index + 1..], carry);
+    for index in 1..value.len() {
+        let factors = (&value[index - 1], &value[index..]);
+        carry = sweep(on, [0; _], factors, &mut columns[2 * index - 1..], carry);
     }
-    let (mut top_bit, mut carry) = (0, 0);
-    for (block, half) in columns.iter_mut().zip(value.as_flattened().as_chunks::<4>().0) {
-        let doubled: Block;
-        (doubled, top_bit) = words::add(block, block, top_bit);
-        unroll!(i < 4 => {
-            let (low, high) = mul_add(half[i], half[i], 0, 0);
-            (block[2 * i], carry) = words::add_with_carry(doubled[2 * i], low, carry);
-            (block[2 * i + 1], carry) = words::add_with_carry(doubled[2 * i + 1], high, carry);
-        });
+    let (last, halves) = value.as_flattened().as_chunks().0.split_last().expect("there is a block");
+    let mut addend = 0;
+    for (block, half) in columns.iter_mut().zip(halves) {
+        addend = on.add_diagonal(block, half, addend);
     }
+    // The sweeps' carry belongs to the last block, and is doubled with it.
+    on.add_diagonal(&mut columns[halves.len()], last, addend.wrapping_add(u64::from(carry) << 1));
 }
 
 /// Each word of a block times those below it.

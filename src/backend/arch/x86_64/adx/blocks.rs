@@ -1,4 +1,5 @@
-//! The row of a sweep: as in `rows`, with one more word on the chain of ADOX.
+//! The row of a sweep, which is as in `rows` with one more word on the chain of ADOX, and the
+//! diagonal of a square.
 
 use core::arch::asm;
 
@@ -18,11 +19,55 @@ macro_rules! column {
     };
 }
 
+macro_rules! square {
+    ($word:literal) => {
+        concat!("mov rdx, [{words} + 8 * ", $word, "]\n", "mulx {high}, {low}, rdx")
+    };
+}
+
+/// Doubles the two columns of a word's square, and adds that.
+macro_rules! pair {
+    ($word:literal) => {
+        concat!(pair!($word, 0, "{low}"), pair!($word, 8, "{high}"))
+    };
+    ($word:literal, $offset:literal, $half:literal) => {
+        concat!(
+            concat!("mov rdx, [{block} + 16 * ", $word, " + ", $offset, "]\n"),
+            "adox rdx, rdx\n",
+            concat!("adcx rdx, ", $half, "\n"),
+            concat!("mov [{block} + 16 * ", $word, " + ", $offset, "], rdx\n"),
+        )
+    };
+}
+
 impl BlockRows for Adx {
+    const HAS_SHORT_SQUARE: bool = true;
+
     /// ADC to memory is six micro-operations or more on Intel's cores.
     #[inline(always)]
     fn in_registers(self, sum: Block) -> Block {
         copied(&sum)
+    }
+
+    /// The doubling is on the chain of ADOX, and the squares on that of ADCX.
+    #[inline(always)]
+    #[rustfmt::skip]
+    fn add_diagonal(self, block: &mut Block, words: &[u64; 4], mut carry: u64) -> u64 {
+        // SAFETY: `self` proves the features. The assembly reads the words, and changes the block.
+        unsafe {
+            asm!(
+                square!(0),
+                "add {low}, {carry}",
+                "xor {carry:e}, {carry:e}",
+                pair!(0), square!(1), pair!(1), square!(2), pair!(2), square!(3), pair!(3),
+                "adox {carry}, {carry}",
+                "adc {carry}, 0",
+                block = in(reg) block, words = in(reg) words, carry = inout(reg) carry,
+                low = out(reg) _, high = out(reg) _, out("rdx") _,
+                options(nostack),
+            );
+        }
+        carry
     }
 
     #[inline(always)]
