@@ -1,25 +1,28 @@
 //! Keys as files: PKCS #1 or PKCS #8, in DER or PEM.
 
-use base64ct::{Base64, Encoding};
-use pkcs1::der::asn1::{BitStringRef, UintRef};
-use pkcs1::der::{self, Decode, Encode};
+use encoding_rs::UTF_8;
+use lanecurve::guarded;
+use pkcs1::der::asn1::{AnyRef, BitStringRef, UintRef};
+use pkcs1::der::{self, Decode, Encode, Tag, Tagged};
 use pkcs1::{ALGORITHM_ID, ALGORITHM_OID, RsaPrivateKeyRef, RsaPublicKeyRef};
 use pkcs8::{ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
 use crate::Error::{self, File};
-use crate::{Backend, Components, PrivateKey};
+use crate::key::{LOADING_STACK, Numbers};
+use crate::{Backend, Components, PrivateKey, pem};
 
 const MAX_LENGTH: usize = 1 << 20;
 const PSS_ONLY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
-const ENCRYPTED: Error = File("the key is encrypted; `openssl pkey` can decrypt it");
-const OTHER_ALGORITHM: Error = File("the private key is not an RSA key");
-const DAMAGED: Error =
+pub const PUBLIC: Error = File("this is a public key, not a private one");
+pub const ENCRYPTED: Error = File("the key is encrypted; `openssl pkey` can decrypt it");
+pub const OTHER_ALGORITHM: Error = File("the private key is not an RSA key");
+pub const DAMAGED: Error =
     File("this is no private key in PKCS #1 or PKCS #8, or it is cut off or damaged");
 
 impl PrivateKey {
-    /// Reads an unencrypted key in PKCS #1 or PKCS #8, as DER or PEM. Other text and other PEM
-    /// blocks, such as certificates, may surround it.
+    /// Reads an unencrypted key in PKCS #1 or PKCS #8, as DER or PEM. Text and other blocks, such
+    /// as certificates, may surround a key in PEM.
     ///
     /// # Errors
     /// `File` with the cause, or as for [`from_components`](Self::from_components).
@@ -32,13 +35,15 @@ impl PrivateKey {
     /// # Errors
     /// As for [`from_key_file`](Self::from_key_file).
     pub fn from_key_file_on(file: &[u8], backend: Backend) -> Result<Self, Error> {
-        let read = |der: &[u8]| Self::from_components(&components(der)?, backend);
-        match file {
-            _ if file.len() > MAX_LENGTH => Err(File("the key file is larger than 1 MiB")),
-            // A sequence of more than 127 bytes, which is no text.
-            [0x30, 0x81..=0x84, ..] => read(file),
-            _ => read(&pem(&Zeroizing::new(encoding_rs::UTF_8.decode(file).0.into_owned()))?),
+        if file.len() > MAX_LENGTH {
+            return Err(File("the key file is larger than 1 MiB"));
         }
+        // With all its room from the start, the buffer leaves no copy behind.
+        let room = UTF_8.new_decoder().max_utf8_buffer_length(file.len());
+        let mut room = Zeroizing::new(vec![0; room.expect("the file is short")]);
+        guarded::<LOADING_STACK, _>(|| {
+            Numbers::new(&Components::from_key_file(file, &mut room)?, backend).map(Self)
+        })
     }
 
     /// The public key, as the DER of a SubjectPublicKeyInfo.
@@ -63,39 +68,50 @@ fn to_der(value: &impl Encode) -> der::Result<Vec<u8>> {
     Ok(room)
 }
 
-/// The contents of the one block that holds a private key.
-fn pem(text: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let blocks = text.split("-----BEGIN ").skip(1).filter_map(|block| block.split_once("-----"));
-    let keys: Vec<(&str, &str)> =
-        blocks.filter(|(label, _)| label.ends_with("PRIVATE KEY")).collect();
-    let body = match keys[..] {
-        [] if text.contains("PUBLIC KEY-----") => {
-            return Err(File("this is a public key, not a private one"));
+impl<'a> Components<'a> {
+    /// Public for the constant-time traces, which cannot follow an allocation. `room` must hold
+    /// the file as UTF-8.
+    #[doc(hidden)]
+    pub fn from_key_file(file: &'a [u8], room: &'a mut [u8]) -> Result<Self, Error> {
+        // A sequence of more than 127 bytes, which is no text.
+        if let [0x30, 0x81..=0x84, ..] = file {
+            return components(file);
         }
-        [] => return Err(File("the file holds no RSA private key in PEM or DER")),
-        [("ENCRYPTED PRIVATE KEY", _)] => return Err(ENCRYPTED),
-        [(_, rest)] if rest.contains("4,ENCRYPTED") => return Err(ENCRYPTED),
-        [("OPENSSH PRIVATE KEY", _)] => {
-            return Err(File(
-                "the key is in OpenSSH's format; `ssh-keygen -p -m PKCS8` converts it",
-            ));
-        }
-        [("PRIVATE KEY" | "RSA PRIVATE KEY", rest)] => {
-            rest.split_once("-----END ").ok_or(DAMAGED)?.0
-        }
-        [_] => return Err(OTHER_ALGORITHM),
-        _ => return Err(File("the file holds more than one private key")),
-    };
-    // With all its room from the start, the buffer leaves no copy behind.
-    let mut bytes = Zeroizing::new(Vec::with_capacity(body.len()));
-    // Every digit of base64 is above the spaces and below the characters that are not ASCII.
-    bytes.extend(body.bytes().filter(|byte| (b'!'..0x80).contains(byte)));
-    let length = Base64::decode_in_place(&mut bytes).or(Err(DAMAGED))?.len();
-    bytes.truncate(length);
-    Ok(bytes)
+        let (_, _, length, _) = UTF_8.new_decoder().decode_to_utf8(file, room, true);
+        components(pem::decode(&mut room[..length])?)
+    }
 }
 
-fn components(der: &[u8]) -> Result<Components<'_>, Error> {
+/// Tells what else a sequence is by the tags of its first fields.
+fn refusal(der: &[u8]) -> Error {
+    let mut rest = AnyRef::from_der(der).map_or(&[][..], AnyRef::value);
+    let tags = [(); 3].map(|()| {
+        let field: AnyRef;
+        (field, rest) = AnyRef::from_der_partial(rest).ok()?;
+        Some(field.tag())
+    });
+    match tags {
+        [Some(Tag::Sequence), Some(Tag::OctetString), None] => ENCRYPTED,
+        [Some(Tag::Sequence), Some(Tag::BitString), None]
+        | [Some(Tag::Integer), Some(Tag::Integer), None] => PUBLIC,
+        [Some(Tag::Sequence), Some(Tag::Sequence), Some(Tag::BitString)] => {
+            File("this is a certificate or a request for one, not a private key")
+        }
+        [Some(Tag::Integer), Some(Tag::Sequence), Some(Tag::Sequence) | None] => {
+            File("this is a PKCS #12 bundle; `openssl pkcs12 -noenc` can extract its key")
+        }
+        [Some(Tag::Integer), Some(Tag::OctetString), _] => OTHER_ALGORITHM,
+        _ => DAMAGED,
+    }
+}
+
+fn components(file: &[u8]) -> Result<Components<'_>, Error> {
+    let (_, rest) = AnyRef::from_der_partial(file).or(Err(DAMAGED))?;
+    // An editor may have added a newline.
+    if !rest.trim_ascii().is_empty() {
+        return Err(File("other data follows the key's DER"));
+    }
+    let der = &file[..file.len() - rest.len()];
     let der = match PrivateKeyInfoRef::from_der(der) {
         Ok(info) if info.algorithm.oid == ALGORITHM_OID => info.private_key.as_bytes(),
         Ok(info) if info.algorithm.oid == PSS_ONLY => {
@@ -108,7 +124,7 @@ fn components(der: &[u8]) -> Result<Components<'_>, Error> {
     if let [0x30, 0x82, _, _, 2, 1, 1, ..] = der {
         return Err(File("the key has more than two primes"));
     }
-    let key = RsaPrivateKeyRef::from_der(der).or(Err(DAMAGED))?;
+    let key = RsaPrivateKeyRef::from_der(der).map_err(|_| refusal(der))?;
     Ok(Components {
         modulus: key.modulus.as_bytes(),
         public_exponent: key.public_exponent.as_bytes(),

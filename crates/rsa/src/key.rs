@@ -9,6 +9,11 @@ use zeroize::Zeroizing;
 use crate::Error::{self, Inconsistent};
 
 const MIN_BITS: usize = 2048;
+/// A blinding factor that is a multiple of a prime would make the signature fail.
+const MIN_PRIME_BITS: usize = 256;
+/// The stack in which loading may leave something.
+pub(crate) const LOADING_STACK: usize =
+    STACK + (32 << 10) * if cfg!(debug_assertions) { 2 } else { 1 };
 
 /// The numbers of a key, big-endian, under their names in RFC 8017.
 #[derive(Clone, Copy)]
@@ -24,14 +29,14 @@ pub struct Components<'a> {
     pub coefficient: &'a [u8],
 }
 
-/// A key of two primes, in either order and of any lengths. It is wiped when it is dropped.
+/// A key of two primes, in either order each of at least 256 bits. It is wiped when dropped.
 pub struct PrivateKey(pub(crate) Box<Numbers>);
 
 pub(crate) struct Numbers {
-    pub modulus: Modulus,
+    pub modulus: Box<Modulus>,
     pub modulus_bytes: Vec<u8>,
     pub public_exponent: Vec<u8>,
-    pub primes: [Modulus; 2],
+    pub primes: [Box<Modulus>; 2],
     /// Each is one less than the key's, and as long as its prime.
     pub exponents: [Zeroizing<Vec<u8>>; 2],
     pub prime2: Zeroizing<Vec<u8>>,
@@ -44,7 +49,7 @@ impl PrivateKey {
     /// # Errors
     /// `KeySize`, or `Inconsistent` with the first number that does not fit the others.
     pub fn from_components(components: &Components, backend: Backend) -> Result<Self, Error> {
-        guarded::<{ STACK + (64 << 10) }, _>(|| Numbers::new(components, backend).map(Self))
+        guarded::<LOADING_STACK, _>(|| Numbers::new(components, backend).map(Self))
     }
 
     /// The length of the modulus.
@@ -64,8 +69,9 @@ impl fmt::Debug for PrivateKey {
     }
 }
 
-fn trimmed(public: &[u8]) -> &[u8] {
-    &public[public.iter().take_while(|byte| **byte == 0).count()..]
+/// Reveals the number's length.
+fn trimmed(number: &[u8]) -> &[u8] {
+    &number[number.iter().take_while(|byte| **byte == 0).count()..]
 }
 
 fn bit_length(trimmed: &[u8]) -> usize {
@@ -77,22 +83,31 @@ pub(crate) fn even_below(number: &mut [u8]) {
     number[number.len() - 1] &= !1;
 }
 
+/// A modulus takes 4 KiB, and each move would add as much to the caller's frame.
+#[inline(never)]
+fn boxed(backend: Backend, bytes: &[u8]) -> Option<Box<Modulus>> {
+    backend.modulus(bytes).ok().map(Box::new)
+}
+
 fn require(holds: impl Into<bool>, cause: &'static str) -> Result<(), Error> {
     if holds.into() { Ok(()) } else { Err(Inconsistent(cause)) }
 }
 
 impl Numbers {
-    fn new(key: &Components, backend: Backend) -> Result<Box<Self>, Error> {
+    pub fn new(key: &Components, backend: Backend) -> Result<Box<Self>, Error> {
         let (n, e) = (trimmed(key.modulus), trimmed(key.public_exponent));
         if !(MIN_BITS..=MAX_BITS).contains(&bit_length(n)) {
             return Err(Error::KeySize(bit_length(n)));
         }
-        let odd = |bytes, cause| backend.modulus(bytes).or(Err(Inconsistent(cause)));
+        let odd = |bytes, cause| boxed(backend, bytes).ok_or(Inconsistent(cause));
         let modulus = odd(n, "modulus is even")?;
         let is_usable = e != [1] && e.last().is_some_and(|last| last % 2 == 1) && e.len() <= 32;
         require(is_usable, "publicExponent is even, 1, or longer than 256 bits")?;
         let p = odd(key.prime1, "prime1 is even, 1, or too large")?;
         let q = odd(key.prime2, "prime2 is even, 1, or too large")?;
+        let is_long = |prime| bit_length(trimmed(prime)) >= MIN_PRIME_BITS;
+        require(is_long(key.prime1), "prime1 is shorter than 256 bits")?;
+        require(is_long(key.prime2), "prime2 is shorter than 256 bits")?;
 
         // Numbers that are coprime and divide the modulus have a product that does too.
         let divide = p.reduce(n).is_zero() & q.reduce(n).is_zero();

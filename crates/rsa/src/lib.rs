@@ -22,6 +22,7 @@ mod error;
 mod file;
 mod key;
 mod padding;
+mod pem;
 mod root;
 mod sign;
 #[cfg(feature = "rustls")]
@@ -33,6 +34,9 @@ pub use lanecurve::modular::Backend;
 pub use padding::{Hash, Scheme};
 #[cfg(feature = "rustls")]
 pub use tls::signing_key;
+
+/// The most stack that loading a key, or one signature, takes in a release build.
+pub const STACK: usize = 104 << 10;
 
 #[cfg(all(doctest, feature = "rustls"))]
 #[doc = include_str!("../../../docs/guide/rsa.md")]

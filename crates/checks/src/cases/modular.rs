@@ -4,8 +4,11 @@ use std::array::from_fn;
 use std::convert::Infallible;
 
 use lanecurve::internals::dispatch::Supported;
+use lanecurve::key_file::Format;
 use lanecurve::modular::{Backend, Modulus, Residue, mul_batch, pow_batch, pow_public_batch};
 use lanecurve::rand_core::{TryCryptoRng, TryRng, utils};
+use lanecurve::x25519::StaticSecret;
+use lanecurve_rsa::Components;
 use subtle::ConstantTimeEq;
 
 use crate::case::{Case, List, Output, Secrets};
@@ -115,6 +118,23 @@ fn rsa(label: &'static str) -> Case {
     Case { parses: true, ..case }
 }
 
+/// A key in PEM, with secrets for some of the digits of its private exponent.
+fn rsa_file(secrets: &Secrets, output: &mut Output) {
+    const FILE: &[u8] = include_bytes!("../../../rsa/tests/signing/keys/2048.pem");
+    let mut file: [u8; FILE.len()] = FILE.try_into().unwrap();
+    // After the first line, each has 64 digits and a newline.
+    for (line, secret) in file[28 + 7 * 65..].chunks_mut(65).zip(&secrets.0[..4]) {
+        let digits = StaticSecret::from(*secret).to_key_file(Format::Base64);
+        line[..42].copy_from_slice(&digits.as_bytes()[..42]);
+    }
+    let mut utf16 = [[0xff, 0xfe]; FILE.len() + 1];
+    utf16[1..].iter_mut().zip(file).for_each(|(unit, byte)| *unit = [byte, 0]);
+    for form in [&file, utf16.as_flattened()] {
+        let room = &mut [0; 4096];
+        output.put(Components::from_key_file(form, room).unwrap().private_exponent);
+    }
+}
+
 pub fn all() -> Vec<Case> {
     // Under this name, `emulated` allows the 64-bit products that compute public offsets.
     let portable = if cfg!(target_pointer_width = "64") { "portable64" } else { "portable32" };
@@ -136,6 +156,7 @@ pub fn all() -> Vec<Case> {
         // On portable code it would be too long for an emulator.
         if backend == Backend::active() && name != "portable" {
             cases.push(rsa(label));
+            cases.push(Case { parses: true, ..Case::new("modular RSA key file", label, rsa_file) });
         }
     }
     cases

@@ -80,6 +80,20 @@ fn sizes_outside_the_range_are_refused() {
 }
 
 #[test]
+fn primes_need_256_bits() {
+    for (index, name) in [(3, "prime1"), (4, "prime2")] {
+        for prime in [vec![3], vec![0x7f; 32], [&[0; 32][..], &[3]].concat()] {
+            let mut numbers = numbers();
+            numbers[index] = prime;
+            let message = key(&numbers).unwrap_err().to_string();
+            assert!(message.ends_with(&format!("{name} is shorter than 256 bits")), "{message}");
+        }
+    }
+    let key = PrivateKey::from_key_file(include_bytes!("keys/lopsided.pem")).unwrap();
+    assert_eq!(key.sign(STORED, b"message").unwrap(), include_bytes!("keys/lopsided.signature"));
+}
+
+#[test]
 fn the_primes_may_come_in_either_order_and_with_leading_zeros() {
     let mut numbers = numbers();
     numbers.swap(3, 4);

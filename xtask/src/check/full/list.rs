@@ -83,7 +83,10 @@ pub const CHECKS: &[Check] = &[
     check("tls", Host, Changes(&["/crates/rustls/", "/check/tls", "/check/interop/tls"]), &["xtask tls"]),
     check("batcher", Host, Changes(&["/crates/batcher/", "/src/keys/"]),
         &["cargo test --quiet --release -p lanecurve-batcher --test callers"]),
-    check("rsa", Host, Changes(&["/crates/rsa/", "modular"]), &["cargo test -p lanecurve-rsa --test openssl -- --ignored"])
+    check("rsa", Host, Changes(&["/crates/rsa/", "modular"]), &[
+        "cargo test -p lanecurve-rsa --test openssl -- --ignored",
+        "cargo test --quiet --release -p lanecurve-rsa --test stack",
+    ])
         .needs(&["openssl"]),
     check("postgres", Host, Changes(&["/crates/rho/", "/cli/src/rho/", "/cli/tests/rho/", "/check/postgres"]),
         &["xtask postgres"])
