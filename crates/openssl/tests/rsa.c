@@ -3,22 +3,14 @@
 #include <openssl/pem.h>
 #include <openssl/rsa.h>
 #include <openssl/x509.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "roots.h"
 #include "support.h"
 
 #define THEIRS "provider=default"
 #define PSS RSA_PKCS1_PSS_PADDING
 
 static const unsigned char MESSAGE[] = "message";
-static int roots;
-
-/* Only lanecurve asks the system for as many bytes as a modulus has, to blind a signature. */
-ssize_t getrandom(void *bytes, size_t length, unsigned flags) {
-    roots += length == 256;
-    return syscall(SYS_getrandom, bytes, length, flags);
-}
 
 typedef struct {
     const char *digest;
@@ -165,10 +157,14 @@ int main(void) {
         certificate(keys[i]);
     }
 
-    EVP_PKEY *others[] = {generate("RSA", 1024, 2), generate("RSA", 2048, 3), generate("RSA-PSS", 1024, 2)};
+    EVP_PKEY *others[] = {generate("RSA", 1024, 2), generate("RSA", 2048, 3), generate("RSA-PSS", 2048, 2)};
     for (int i = 0; i < 3; i++) {
         sign(others[i], (Settings){"SHA256", PSS, 32, NULL, 0});
         EVP_PKEY_free(others[i]);
         EVP_PKEY_free(keys[i]);
     }
+    /* The control: roots are counted at other lengths too. */
+    EVP_PKEY *longer = generate("RSA", 2304, 2);
+    sign(longer, (Settings){"SHA256", PSS, 32, NULL, 1});
+    EVP_PKEY_free(longer);
 }

@@ -2,11 +2,10 @@
 
 mod commands;
 mod release;
+mod stacks;
 mod tls;
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 
 use anyhow::{Context, Result, ensure};
 
@@ -36,6 +35,7 @@ fn check_release(prefix: PathBuf, module: &Path, has_nginx: bool) -> Result<()> 
     print!("{}", release.openssl(Setup::Stock, "version").read()?);
     programs(&release)?;
     rsa(&release)?;
+    stacks::check(&release)?;
     commands::check(&release)?;
     tls::check(&release)?;
     if has_nginx {
@@ -47,11 +47,9 @@ fn check_release(prefix: PathBuf, module: &Path, has_nginx: bool) -> Result<()> 
 /// With the portable backend, and then with the one that this CPU gets, if any.
 fn rsa(release: &Release) -> Result<()> {
     release.compile("rsa", &["-rdynamic"])?;
-    let guide = fs::read_to_string(release.configuration(Setup::Guide))?;
-    let attempt = |backend: &str| -> Result<Output> {
-        let file = release.path("rsa.cnf");
-        fs::write(&file, format!("{guide}\n[lanecurve_sect]\nrsa = {backend}\n"))?;
-        release.command(Setup::Guide, release.path("rsa")).env("OPENSSL_CONF", file).attempt()
+    let attempt = |backend: &str| {
+        let mut command = release.command(Setup::Guide, release.path("rsa"));
+        release.with_setting(&mut command, &format!("rsa = {backend}"))?.attempt()
     };
     let portable = attempt("portable")?;
     ensure!(portable.status.success(), "{}", String::from_utf8_lossy(&portable.stderr));

@@ -6,23 +6,39 @@ use std::sync::{Arc, OnceLock};
 
 use lanecurve_rsa::{Backend, Components, PrivateKey};
 
+use super::stack;
 use crate::abi::{Callback, Object, Params, Selection, Table, keymgmt, pass_on};
 
+/// Clones share both keys, so a context may outlive the handle that OpenSSL has.
+#[derive(Clone)]
 pub struct Key {
     pub table: Table,
     pub inner: Object,
     pub backend: Backend,
-    /// Made for the first signature. None if `lanecurve-rsa` refuses the key.
-    pub ours: OnceLock<Option<Arc<PrivateKey>>>,
+    /// Made for the first signature that could use it. None if `lanecurve-rsa` refuses the key.
+    pub ours: Arc<OnceLock<Option<PrivateKey>>>,
+    _owner: Arc<Owner>,
 }
+
+/// Frees the default provider's key.
+struct Owner(Table, Object);
+
+// SAFETY: OpenSSL lets any thread free a key.
+unsafe impl Send for Owner {}
+// SAFETY: a reference to it can do nothing.
+unsafe impl Sync for Owner {}
 
 impl Key {
     /// Takes `inner` over. None if it is null.
     pub fn new(table: Table, backend: Backend, inner: Object) -> Option<Box<Self>> {
-        (!inner.is_null()).then(|| Box::new(Self { table, inner, backend, ours: OnceLock::new() }))
+        (!inner.is_null()).then(|| {
+            let _owner = Arc::new(Owner(table, inner));
+            Box::new(Self { table, inner, backend, ours: Arc::default(), _owner })
+        })
     }
 
-    pub fn ours(&self) -> Option<Arc<PrivateKey>> {
+    /// None also if this stack is too small to load it or sign with it.
+    pub fn ours(&self) -> Option<&PrivateKey> {
         type Exchange = (Backend, Option<PrivateKey>);
         extern "C" fn take(numbers: Params, exchange: *mut c_void) -> c_int {
             // SAFETY: it is the argument that is passed below.
@@ -31,16 +47,16 @@ impl Key {
             1
         }
 
-        let copy = || -> Option<Arc<PrivateKey>> {
+        let copy = || -> Option<PrivateKey> {
             let mut exchange: Exchange = (self.backend, None);
             let (take, argument): (Callback, *mut c_void) = (take, from_mut(&mut exchange).cast());
             // SAFETY: these are the arguments of `export`.
             unsafe {
                 pass_on!(self.table, keymgmt::EXPORT, (self.inner, Selection::ALL, take, argument) -> c_int)
             };
-            exchange.1.map(Arc::new)
+            exchange.1
         };
-        self.ours.get_or_init(copy).clone()
+        stack::has_room().then(|| self.ours.get_or_init(copy))?.as_ref()
     }
 }
 
@@ -59,9 +75,9 @@ fn read(numbers: Params, backend: Backend) -> Option<PrivateKey> {
     PrivateKey::from_components(&components, backend).ok()
 }
 
-impl Drop for Key {
+impl Drop for Owner {
     fn drop(&mut self) {
         // SAFETY: the object is ours to free.
-        unsafe { pass_on!(self.table, keymgmt::FREE, (self.inner) -> ()) }
+        unsafe { pass_on!(self.0, keymgmt::FREE, (self.1) -> ()) }
     }
 }

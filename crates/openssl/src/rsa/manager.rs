@@ -2,6 +2,7 @@
 
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 use lanecurve_rsa::Backend;
 
@@ -77,7 +78,7 @@ extern "C" fn matches(key: &Key, other: &Key, selection: Selection) -> c_int {
 
 extern "C" fn import(key: Option<&mut Key>, selection: Selection, numbers: Params) -> c_int {
     let Some(key) = key else { return 0 };
-    key.ours.take();
+    key.ours = Arc::default();
     // SAFETY: as in `new`.
     unsafe { pass_on!(key.table, id::IMPORT, (key.inner, selection, numbers) -> c_int) }
 }

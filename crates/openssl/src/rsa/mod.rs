@@ -5,6 +5,7 @@ mod key;
 mod manager;
 mod settings;
 mod signature;
+mod stack;
 
 use std::ffi::CStr;
 
@@ -24,9 +25,15 @@ pub struct Rsa {
 }
 
 impl Rsa {
-    /// Only this backend is faster than OpenSSL's own code.
+    pub fn new(backend: Backend, watcher: Box<Watcher>) -> Self {
+        // The main thread's bounds come from /proc, which a server may soon shut itself out of.
+        stack::has_room();
+        Self { backend, watcher }
+    }
+
+    /// Only this backend is faster than OpenSSL's own code, and only Linux tells `stack` enough.
     pub fn automatic() -> Option<Backend> {
-        Backend::by_name("avx512ifma").ok()
+        Backend::by_name("avx512ifma").ok().filter(|_| cfg!(target_os = "linux"))
     }
 
     pub fn keys(&self) -> Option<Table> {

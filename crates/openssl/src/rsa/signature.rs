@@ -4,7 +4,6 @@
 use std::ffi::{CStr, c_char, c_int};
 use std::ptr::null_mut;
 use std::slice;
-use std::sync::Arc;
 
 use lanecurve_rsa::{Error, PrivateKey, Scheme};
 
@@ -46,8 +45,8 @@ struct Context {
     host: Host,
     table: Table,
     inner: Object,
-    /// If the operation is signing, and we can use its key.
-    key: Option<Arc<PrivateKey>>,
+    /// If the operation is signing.
+    key: Option<Key>,
     /// If we hash the message. The default provider's context is then set to sign a digest.
     digester: Option<Digester>,
 }
@@ -82,14 +81,15 @@ impl Context {
     fn restart(&mut self, key: Option<&Key>, signs: bool) -> Object {
         self.digester = None;
         if let Some(key) = key {
-            self.key = signs.then(|| key.ours()).flatten();
+            self.key = signs.then(|| key.clone());
         }
         key.map_or(null_mut(), |key| key.inner)
     }
 
     /// How to sign, if we can.
     fn ours(&self) -> Option<(&PrivateKey, Scheme)> {
-        Some((self.key.as_ref()?, self.scheme()?))
+        let scheme = self.scheme()?;
+        Some((self.key.as_ref()?.ours()?, scheme))
     }
 
     fn scheme(&self) -> Option<Scheme> {

@@ -1,7 +1,5 @@
 //! The `openssl` command: key files, `pkeyutl`, and the provider's settings.
 
-use std::fs;
-
 use anyhow::{Result, ensure};
 
 use super::release::{Release, Setup};
@@ -36,11 +34,8 @@ fn key_files(release: &Release) -> Result<()> {
 
 fn settings(release: &Release) -> Result<()> {
     let list = |backend: &str| {
-        let guide = fs::read_to_string(release.configuration(Setup::Guide))?;
-        let file = release.path("backend.cnf");
-        fs::write(&file, format!("{guide}\n[lanecurve_sect]\nbackend = {backend}\n"))?;
         let mut list = release.openssl(Setup::Guide, "list -providers -verbose");
-        let output = list.env("OPENSSL_CONF", file).attempt()?;
+        let output = release.with_setting(&mut list, &format!("backend = {backend}"))?.attempt()?;
         anyhow::Ok(String::from_utf8([output.stdout, output.stderr].concat())?)
     };
     let chosen = list("portable32")?;

@@ -82,6 +82,18 @@ impl Release {
         command
     }
 
+    /// Gives a command the guide's configuration, with more lines in the provider's section.
+    pub fn with_setting<'a>(
+        &self,
+        command: &'a mut Command,
+        lines: &str,
+    ) -> Result<&'a mut Command> {
+        let guide = fs::read_to_string(self.configuration(Setup::Guide))?;
+        let file = self.path("setting.cnf");
+        fs::write(&file, format!("{guide}\n[lanecurve_sect]\n{lines}\n"))?;
+        Ok(command.env("OPENSSL_CONF", file))
+    }
+
     /// With arguments that contain no spaces.
     pub fn openssl(&self, setup: Setup, arguments: &str) -> Command {
         let mut command = self.command(setup, self.prefix.join("bin/openssl"));
