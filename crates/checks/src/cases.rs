@@ -40,7 +40,7 @@ pub fn select(chosen: &Chosen, filter: &str) -> Result<Vec<Case>> {
 }
 
 /// A "random" generator that gives out a secret, so that key generation is covered too.
-struct Replay<'a>(&'a [u8; 32]);
+struct Replay<'a>(&'a [u8]);
 
 impl TryRng for Replay<'_> {
     type Error = Infallible;

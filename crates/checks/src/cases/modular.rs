@@ -1,16 +1,15 @@
 //! Large moduli. The modulus, the residues and the exponents are all secret.
 
 use std::array::from_fn;
-use std::convert::Infallible;
 
 use lanecurve::internals::dispatch::Supported;
 use lanecurve::key_file::Format;
 use lanecurve::modular::{Backend, Modulus, Residue, mul_batch, pow_batch, pow_public_batch};
-use lanecurve::rand_core::{TryCryptoRng, TryRng, utils};
 use lanecurve::x25519::StaticSecret;
 use lanecurve_rsa::Components;
 use subtle::ConstantTimeEq;
 
+use super::Replay;
 use crate::case::{Case, List, Output, Secrets};
 
 /// The secrets from `start` on, over and over.
@@ -83,28 +82,6 @@ fn lengths(backend: Backend, secrets: &Secrets, output: &mut Output) {
     }
 }
 
-/// Gives out secrets for a blinding factor.
-struct Blinding<'a>(&'a Secrets);
-
-impl TryRng for Blinding<'_> {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.copy_from_slice(&self.0.0.as_flattened()[..bytes.len()]);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Blinding<'_> {}
-
 /// The key is fixed. It meets only the operations that the other cases run on secret moduli.
 fn rsa(label: &'static str) -> Case {
     let file = include_bytes!("../../../rsa/tests/signing/keys/2048.pem");
@@ -112,7 +89,7 @@ fn rsa(label: &'static str) -> Case {
     let case = Case::new("modular RSA root", label, move |secrets, output| {
         let mut blocks: [[u8; 256]; 1] = [bytes(secrets, 32)];
         blocks[0][0] = 0;
-        key.roots(&mut blocks, &mut Blinding(secrets)).unwrap();
+        key.roots(&mut blocks, &mut Replay(secrets.0.as_flattened())).unwrap();
         output.put(&blocks[0]);
     });
     Case { parses: true, ..case }

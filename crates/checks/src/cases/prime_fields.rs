@@ -1,5 +1,7 @@
 //! Prime fields from the macro, in each form, and their kernels on each multiplier.
 
+use std::array::from_fn;
+
 use lanecurve::field::{Fp25519, PrimeField};
 #[cfg(target_arch = "x86_64")]
 use lanecurve::internals::arch::x86_64::adx::surf127eps::multiply_with_mulx;
@@ -62,11 +64,31 @@ fn powers<F: PrimeField>(secrets: &Secrets, output: &mut Output) {
     }
 }
 
-/// A whole vector and a remainder.
+/// Too few for the lanes, which have a case of their own.
 fn slices<F: PrimeField>(secrets: &Secrets, output: &mut Output) {
-    let mut values: [F; 9] = std::array::from_fn(|index| element(secrets, index));
-    F::batch_mul(&mut values, &[element(secrets, 1); 9]);
+    let mut values: [F; 3] = from_fn(|index| element(secrets, index));
+    F::batch_mul(&mut values, &[element(secrets, 1); 3]);
     output.put(values.iter().sum::<F>().to_bytes().as_ref());
+}
+
+fn residue<M: PrimeModulus<N>, const N: usize>(secrets: &Secrets, index: usize) -> Residue<M, N> {
+    let mut words: [u64; N] = integer::from_bytes(&secrets.0[index..].as_flattened()[..8 * N]);
+    words[N - 1] &= M::PRIME.top_mask() >> 1;
+    Residue::from_raw(words)
+}
+
+#[cfg(target_arch = "x86_64")]
+fn slices_on_lanes(secrets: &Secrets, output: &mut Output) {
+    use lanecurve::internals::arch::x86_64::{cpu::Avx512Ifma, slices::multiply};
+    lanecurve::prime_field! { struct F; modulus = "2^384 - 2^128 - 2^96 + 2^32 - 1"; }
+
+    let [mut values, factors]: [[[F; 8]; 1]; 2] =
+        [0, 1].map(|first| [from_fn(|lane| F(residue(secrets, first + lane)))]);
+    // SAFETY: a case runs only if its backend is chosen.
+    multiply(unsafe { Avx512Ifma::assumed() }, &mut values, &factors, |element| &element.0, F);
+    for value in values[0] {
+        output.put(value.0.raw().map(u64::to_le_bytes).as_flattened());
+    }
 }
 
 fn kernels<M: PrimeModulus<N>, const N: usize>(
@@ -74,11 +96,7 @@ fn kernels<M: PrimeModulus<N>, const N: usize>(
     secrets: &Secrets,
     output: &mut Output,
 ) {
-    let [a, b] = [0, 3].map(|index| {
-        let mut words: [u64; N] = integer::from_bytes(&secrets.0[index..].as_flattened()[..8 * N]);
-        words[N - 1] &= M::PRIME.top_mask() >> 1;
-        Residue::<M, N>::from_raw(words)
-    });
+    let [a, b] = [0, 3].map(|index| residue::<M, N>(secrets, index));
     let lazy = Residue::reduce_on(on, &Residue::mul_unreduced_on(on, &a, &b));
     for result in [Residue::mul_on(on, &a, &b), Residue::square_on(on, &a), lazy] {
         output.put(result.raw().map(u64::to_le_bytes).as_flattened());
@@ -94,8 +112,10 @@ fn put_point(output: &mut Output, point: [u128; 4]) {
 
 pub fn all() -> Vec<Case> {
     let (mut automatic, mut portable) = (List::new(backend()), List::new(PORTABLE));
-    let has_ifma = crate::backends::available().contains(&"avx512ifma");
-    let mut lanes = List::new(if has_ifma { "avx512ifma" } else { backend() });
+    #[cfg(target_arch = "x86_64")]
+    let mut lanes = List::new("avx512ifma");
+    #[cfg(target_arch = "x86_64")]
+    lanes.add("prime field slices", slices_on_lanes);
     // Valgrind hides ADX, so these do without detection.
     #[cfg(target_arch = "x86_64")]
     let mut adx = List::new("adx");
@@ -115,9 +135,6 @@ pub fn all() -> Vec<Case> {
             portable.add($name, |secrets, output| kernels::<F, _>(Plain, secrets, output));
             #[cfg(target_arch = "x86_64")]
             adx.add($name, move |secrets, output| kernels::<F, _>(forced(), secrets, output));
-        };
-        (@add slices, $name:expr) => {
-            lanes.add($name, slices::<F>)
         };
         (@add $call:ident, $name:expr) => {
             automatic.add($name, $call::<F>)
@@ -145,6 +162,7 @@ pub fn all() -> Vec<Case> {
 
     let lists = [
         automatic,
+        #[cfg(target_arch = "x86_64")]
         lanes,
         portable,
         #[cfg(target_arch = "x86_64")]

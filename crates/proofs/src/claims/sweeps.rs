@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::number::{Bounds, Number, join};
 use super::{Claims, instances, rows, words};
-use crate::logic::{Poly, power};
+use crate::logic::{Poly, Range, power};
 use crate::machine::{Machine, Program, Value};
 
 fn any(m: &mut Machine, words: usize) -> Number {
@@ -18,6 +18,20 @@ fn row(m: &mut Machine, function: &str) -> Result<()> {
     let found = [m.read_unsigned(lowest, 1, 64)?, m.read_unsigned(rest, 8, 64)?].concat();
     let expected = sum.value + block.value * factor.value + addend.value;
     m.logic.prove_equal([&join(&found, 64), &expected], "the row")
+}
+
+fn diagonal(m: &mut Machine, function: &str) -> Result<()> {
+    let (block, words, addend) = (any(m, 8), any(m, 4), Bounds::words(1, 4.into()).any(m));
+    // A square is 0, 1, 4 or 9 modulo 16.
+    let low = m.logic.mul_words([&words.limbs[0]; 2], 64).0;
+    m.logic.assume(&low, Range::new(0, power(64) - 7));
+
+    let at = m.call(function, &[block.at, words.at, addend.at])?;
+    let found = [m.read_unsigned(block.at, 8, 64)?, m.read_unsigned(at, 1, 64)?].concat();
+    m.logic.prove_within(&found[8], &Range::new(0, 2), "the carry's bound")?;
+    let squares: Vec<Poly> = words.limbs.iter().map(|word| word * word).collect();
+    let expected = block.value * 2 + join(&squares, 128) + addend.value;
+    m.logic.prove_equal([&join(&found, 64), &expected], "the diagonal")
 }
 
 /// Puts in place of the row what is proved of it.
@@ -55,6 +69,7 @@ fn product<const N: usize>(m: &mut Machine, function: &str, blocks: usize) -> Re
 pub fn add(claims: &mut Claims, program: &Program) -> Result<()> {
     for multiplier in instances(program, "<", " as BlockRows>::row_plus")? {
         claims.about(format!("<{multiplier} as BlockRows>::row_plus"), row);
+        claims.about(format!("<{multiplier} as BlockRows>::add_diagonal"), diagonal);
     }
     for blocks in 1..=4 {
         claims.add(format!("sweeps::product, of {blocks} blocks"), move |m| {

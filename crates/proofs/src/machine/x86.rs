@@ -96,6 +96,13 @@ impl Machine<'_> {
     fn x86(&mut self, cpu: &mut Cpu, line: &str) -> Result<()> {
         let (opcode, operands) = line.split_once(' ').unwrap_or((line, "rdx"));
         let operands: Vec<&str> = operands.split(',').map(str::trim).collect();
+        if opcode == "mov" && operands[0].starts_with('[') {
+            ensure!(matches!(cpu.register(operands[1]), Some((_, 64))), "not a whole register");
+            let address = Value::new(self.effective_address(cpu, operands[0])?, 64).address()?;
+            let word = self.source(cpu, operands[1])?;
+            self.write(address, &[word], 64);
+            return Ok(());
+        }
         let bits = cpu.register(operands[0]).context("the first operand is no register")?.1;
         let mut source = |index: usize| -> Result<Poly> { self.source(cpu, operands[index]) };
         let flag =
