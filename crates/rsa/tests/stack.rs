@@ -4,13 +4,13 @@ use std::hint::black_box;
 
 use base64ct::{Base64, Encoding};
 use getrandom::SysRng;
-use lanecurve::rand_core::{Infallible, TryCryptoRng, TryRng, utils};
 use lanecurve_rsa::{Backend, Components, Hash, PrivateKey, STACK, Scheme};
 use num_bigint::BigUint;
 use pkcs1::RsaPrivateKeyRef;
 use pkcs1::der::Encode;
 use pkcs1::der::asn1::UintRef;
 use testkit::leftovers::{Residue, residue};
+use testkit::random::FixedRng;
 
 const USUAL: &[u8] = include_bytes!("signing/keys/2048.pem");
 const LARGEST: &[u8] = include_bytes!("signing/keys/8192.pem");
@@ -88,28 +88,6 @@ fn twins(file: &[u8]) -> [Vec<u8>; 2] {
     })
 }
 
-/// Gives one byte over and over.
-struct Blinding(u8);
-
-impl TryRng for Blinding {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(self.0);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Blinding {}
-
 /// Large keys are slow, so they run only in a release build, on the fastest backend.
 fn cases() -> Vec<([Vec<u8>; 2], Backend)> {
     let usual = Backend::available().map(|backend| (USUAL, backend));
@@ -140,12 +118,12 @@ fn roots_leave_nothing() {
         // No two keys are at one address, so a pointer does not follow the secret.
         let secret = |seed: u8| {
             let key = PrivateKey::from_key_file_on(&files[usize::from(seed % 2)], backend);
-            (&*Box::leak(Box::new(key.unwrap())), Blinding(seed + 1))
+            (&*Box::leak(Box::new(key.unwrap())), FixedRng([seed + 1; _]))
         };
         let length = secret(0).0.byte_len();
         for count in [1, 4, 8] {
             let mut blocks = vec![vec![0; length]; count];
-            let roots = |(key, blinding): &mut (&PrivateKey, Blinding)| {
+            let roots = |(key, blinding): &mut (&PrivateKey, FixedRng)| {
                 blocks.iter_mut().for_each(|block| block.fill(7));
                 key.roots(&mut blocks, blinding).unwrap();
             };
