@@ -42,13 +42,13 @@ impl Listed for X25519Kernels {
             #[cfg(all(x86_backends, feature = "asm"))]
             &x86_64::ifma::X25519_256,
             #[cfg(all(x86_backends, feature = "asm"))]
-            &x86_64::X25519_AVX2_ADX,
+            &x86_64::x25519::AVX2_ADX,
             #[cfg(x86_backends)]
-            &x86_64::X25519_AVX2,
+            &x86_64::x25519::AVX2,
         ],
         others: [
             #[cfg(all(x86_backends, feature = "asm"))]
-            &x86_64::X25519_ADX,
+            &x86_64::x25519::ADX,
             #[cfg(armv7_assembly)]
             &crate::backend::arch::armv7::X25519_NEON,
             #[cfg(all(aarch64_assembly, not(target_vendor = "apple")))]
@@ -83,13 +83,13 @@ impl Listed for KummerKernels {
             #[cfg(all(x86_backends, feature = "asm"))]
             &x86_64::ifma::KUMMER_256,
             #[cfg(x86_backends)]
-            &x86_64::KUMMER_AVX2,
+            &x86_64::kummer::AVX2,
             #[cfg(x86_backends)]
-            &x86_64::KUMMER_AVX,
+            &x86_64::kummer::AVX,
         ],
         others: [
             #[cfg(all(x86_backends, feature = "asm"))]
-            &x86_64::KUMMER_ADX,
+            &x86_64::kummer::ADX,
             #[cfg(armv7_assembly)]
             &crate::backend::arch::armv7::KUMMER_NEON,
             #[cfg(all(wide_multiplier, target_vendor = "apple"))]

@@ -1,6 +1,8 @@
 //! Reveals the x86-64 lane types to a visitor, each only if the CPU has its features.
 
-use super::{Avx2Field127, Avx2Field25519, avx, avx512, cpu};
+use super::kummer::Avx2Field127;
+use super::x25519::Avx2Field25519;
+use super::{avx, avx512, cpu};
 use crate::backend::formulas::kummer::doubles::Doubles;
 use crate::backend::formulas::kummer::layouts::Across;
 use crate::backend::kernel::features::{FeatureSet, Features};
