@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 const WORD: usize = size_of::<usize>();
-/// Unoptimised kernels have large frames.
-const STACK_WORDS: usize = if cfg!(debug_assertions) { 512 << 10 } else { 64 << 10 } / WORD;
+/// Unoptimised kernels have large frames, and batches of large moduli much scratch.
+const STACK_WORDS: usize = (512 << 10) / WORD;
 
 /// The words that depend on the secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -118,6 +118,7 @@ impl<M: PrimeModulus<N>, const N: usize> Residue<M, N> {
         assert_eq!(values.len(), factors.len(), "the slices differ in length");
         #[cfg(x86_backends)]
         let (values, factors) = if const { N > 2 && matches!(M::PRIME.form, Form::Montgomery) }
+            && values.len() >= crate::backend::lanes::MAX_LANES
             && let Some(ifma) = super::detection::detected()
         {
             let (values, factors) = (values.as_chunks_mut(), factors.as_chunks());
