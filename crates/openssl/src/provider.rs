@@ -61,7 +61,7 @@ impl Provider {
         };
         let rsa = rsa.and_then(|backend| {
             // SAFETY: passed on to the caller.
-            Some(Rsa::new(backend, unsafe { Watcher::new(handle, offered) }?))
+            Some(Rsa { backend, watcher: unsafe { Watcher::new(handle, offered) }? })
         });
 
         let version = CString::new(env!("CARGO_PKG_VERSION")).ok()?;

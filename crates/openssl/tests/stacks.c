@@ -118,24 +118,15 @@ int main(int count, char **arguments) {
     CHECK(count == 2 && CRYPTO_set_mem_functions(allocate, resize, release) == 1);
     key_file = arguments[1];
     read_key();
-    /* Where the heap grows after the provider has loaded, as with a server's jobs. */
-    char *grown = sbrk(2 * AREA);
-    CHECK(grown != (char *)-1);
-    area = (unsigned char *)((size_t)(grown + AREA) & -(size_t)4096);
+    /* Within this thread's stack, as a coroutine's may be, so that no bounds give it away. */
+    _Alignas(4096) unsigned char local[AREA];
+    area = local;
 
     CHECK(in_job(overrun) > JOB);
     size_t exchange = in_job(x25519), signing = in_job(sign);
-    CHECK(exchange < JOB && signing < JOB && roots == 0);
-    sign();
-    CHECK(roots == 1 && in_job(sign) < JOB && roots == 1);
-
-    /* A signature that is not ours does not load the key. */
+    CHECK(exchange < JOB && signing < JOB && roots == 1);
     read_key();
-    CHECK(in_thread(pass_on, AREA) < JOB);
-    for (size_t size = 64 << 10; size <= 128 << 10; size += 4 << 10) {
-        read_key();
-        CHECK(in_thread(sign, size) < size);
-    }
-    CHECK(roots == 1);
+    CHECK(in_job(pass_on) < JOB && roots == 0);
+    CHECK(in_thread(sign, 2 * JOB) < JOB && roots == 1);
     printf("%zu %zu\n", exchange, signing);
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use lanecurve_rsa::{Backend, Components, PrivateKey};
 
-use super::stack;
+use super::stack::on_own_stack;
 use crate::abi::{Callback, Object, Params, Selection, Table, keymgmt, pass_on};
 
 /// Clones share both keys, so a context may outlive the handle that OpenSSL has.
@@ -37,7 +37,6 @@ impl Key {
         })
     }
 
-    /// None also if this stack is too small to load it or sign with it.
     pub fn ours(&self) -> Option<&PrivateKey> {
         type Exchange = (Backend, Option<PrivateKey>);
         extern "C" fn take(numbers: Params, exchange: *mut c_void) -> c_int {
@@ -56,7 +55,7 @@ impl Key {
             };
             exchange.1
         };
-        stack::has_room().then(|| self.ours.get_or_init(copy))?.as_ref()
+        self.ours.get_or_init(copy).as_ref()
     }
 }
 
@@ -72,7 +71,7 @@ fn read(numbers: Params, backend: Backend) -> Option<PrivateKey> {
         exponent2: &numbers.big_endian(c"rsa-exponent2")?,
         coefficient: &numbers.big_endian(c"rsa-coefficient1")?,
     };
-    PrivateKey::from_components(&components, backend).ok()
+    on_own_stack(|| PrivateKey::from_components(&components, backend))?.ok()
 }
 
 impl Drop for Owner {

@@ -25,15 +25,9 @@ pub struct Rsa {
 }
 
 impl Rsa {
-    pub fn new(backend: Backend, watcher: Box<Watcher>) -> Self {
-        // The main thread's bounds come from /proc, which a server may soon shut itself out of.
-        stack::has_room();
-        Self { backend, watcher }
-    }
-
-    /// Only this backend is faster than OpenSSL's own code, and only Linux tells `stack` enough.
+    /// Only this backend is faster than OpenSSL's own code.
     pub fn automatic() -> Option<Backend> {
-        Backend::by_name("avx512ifma").ok().filter(|_| cfg!(target_os = "linux"))
+        Backend::by_name("avx512ifma").ok()
     }
 
     pub fn keys(&self) -> Option<Table> {

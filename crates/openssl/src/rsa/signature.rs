@@ -9,6 +9,7 @@ use lanecurve_rsa::{Error, PrivateKey, Scheme};
 
 use super::key::Key;
 use super::settings::{Digester, hash_named, scheme};
+use super::stack::on_own_stack;
 use crate::abi::{
     Function, Host, Object, Param, Params, Reason, Requests, Table, free, functions, pass_on,
     signature as id,
@@ -165,9 +166,11 @@ unsafe extern "C" fn sign(
     if !out.is_null()
         && !digest.is_null()
         && let Some((key, scheme)) = context.ours().filter(fits)
-    {
         // SAFETY: there are so many bytes.
-        match key.sign_digest(scheme, unsafe { slice::from_raw_parts(digest, digest_length) }) {
+        && let digest = unsafe { slice::from_raw_parts(digest, digest_length) }
+        && let Some(signed) = on_own_stack(|| key.sign_digest(scheme, digest))
+    {
+        match signed {
             // SAFETY: there is room.
             Ok(signature) => unsafe {
                 out.copy_from(signature.as_ptr(), signature.len());

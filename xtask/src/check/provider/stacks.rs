@@ -17,8 +17,6 @@ const X25519_BACKENDS: [&str; 9] = [
     "portable32",
 ];
 const RSA_BACKENDS: [&str; 3] = ["avx512ifma", "adx", "portable"];
-/// With no limit on the main thread's stack, its bounds take in the heap.
-const UNLIMITED: &str = r#"ulimit -s "$(ulimit -Hs)" && exec "$@""#;
 
 pub fn check(release: &Release) -> Result<()> {
     release.compile("stacks", &["-rdynamic"])?;
@@ -31,8 +29,7 @@ pub fn check(release: &Release) -> Result<()> {
         if !String::from_utf8(listed)?.contains("X25519 on") {
             continue;
         }
-        let mut command = release.command(Setup::Guide, "sh");
-        command.args(["-c", UNLIMITED, "sh"]).arg(release.path("stacks"));
+        let mut command = release.command(Setup::Guide, release.path("stacks"));
         command.arg(root().join(format!("crates/rsa/tests/signing/keys/{key}.pem")));
         let depths = release.with_setting(&mut command, &setting)?.read().context(setting)?;
         for (deepest, depth) in deepest.iter_mut().zip(depths.split_whitespace()) {
