@@ -12,18 +12,29 @@ use crate::file::{DAMAGED, ENCRYPTED, OTHER_ALGORITHM, PUBLIC};
 pub fn decode(text: &mut [u8]) -> Result<&[u8], Error> {
     let body = find(text)?;
     let start = body.as_ptr().addr() - text.as_ptr().addr();
-    let (mut length, mut is_escaped) = (0, false);
-    for index in start..start + body.len() {
-        let byte = text[index];
-        // Spaces and quotes lie below the digits. In a string of JSON, a line ends with `\n`.
-        let is_dropped = byte == b'\\' || is_escaped && b"nr".contains(&byte);
-        if (b'+'..0x80).contains(&byte) && !is_dropped {
+    let (mut length, mut index, end) = (0, start, start + body.len());
+    while index < end {
+        let (byte, width) = unescaped(&text[index..end]).ok_or(DAMAGED)?;
+        // Spaces and quotes lie below the digits.
+        if (b'+'..0x80).contains(&byte) {
             text[length] = byte;
             length += 1;
         }
-        is_escaped = byte == b'\\';
+        index += width;
     }
     Base64::decode_in_place(&mut text[..length]).or(Err(DAMAGED))
+}
+
+/// The first character, and its width. Writers of JSON escape line ends, and some escape `/`, `+` or `=`.
+fn unescaped(text: &[u8]) -> Option<(u8, usize)> {
+    Some(match text {
+        [b'\\', b'n' | b'r', ..] => (b' ', 2),
+        [b'\\', b'u', hex @ ..] => {
+            (u8::from_str_radix(str::from_utf8(hex.get(..4)?).ok()?, 16).ok()?, 6)
+        }
+        [b'\\', ..] => (b' ', 1),
+        _ => (text[0], 1),
+    })
 }
 
 fn find(mut text: &[u8]) -> Result<&[u8], Error> {

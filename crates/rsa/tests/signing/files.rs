@@ -16,6 +16,7 @@ fn every_form_gives_the_same_key() {
             pem.replace('\n', "\u{a0}"),
             format!("\u{feff}{}", pem.trim_end()),
             format!(r#"{{"private_key": "{}"}}"#, pem.replace('\n', r"\r\n").replace('/', r"\/")),
+            pem.replace('\n', r"\u000a").replace('+', r"\u002B").replace('=', r"\u003d"),
             pem.replace('\n', ""),
             format!("------- mine -------\n-{pem}"),
             format!("0 Bag Attributes\n{CERTIFICATE}{pem}{CERTIFICATE}"),
