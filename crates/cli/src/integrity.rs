@@ -80,6 +80,7 @@ fn tag(file: &Path, out: &Path, replace: bool) -> Result<()> {
         "{}: this is the file to be tagged",
         name(out)
     );
+    ensure!(!target.is_symlink(), "{}: this is a link to a file that does not exist", name(out));
     ensure!(
         target.is_file() || !target.exists(),
         "{}: this exists, and is not a regular file",

@@ -25,6 +25,12 @@ fn a_file_passes_until_it_changes_and_nothing_is_overwritten() {
     refuse(&["tag", file, "--out", tags], "", "--force");
     refuse(&["tag", file, "--out", file, "--force"], "", "the file to be tagged");
     refuse(&["tag", file, "--out", "-"], "", "cannot use -");
+    #[cfg(unix)]
+    {
+        let link = &format!("{tags}.link");
+        std::os::unix::fs::symlink("missing", link).unwrap();
+        refuse(&["tag", file, "--out", link, "--force"], "", "a link to a file that does not");
+    }
     refuse(&["check", "-", tags], "", "cannot use -");
     refuse(&["check", tags, file], "", "file: this is not a tag file");
     refuse(&["check", &folder.path().display().to_string(), tags], "", "not a regular file");

@@ -72,3 +72,15 @@ fn primes_are_prime_and_fresh() {
     assert!(p != q && p.bits() == 1024);
     assert_eq!(BigUint::from(31_u8).modpow(&(&p - 1_u8), &p), BigUint::from(1_u8));
 }
+
+/// 2^11 - 1 = 23 * 89 passes the test to base 2, as 2^13 - 1 does.
+#[test]
+fn a_pseudoprime_is_refused() {
+    for (number, expected) in [(2047_u16, false), (8191, true)] {
+        let mut bytes: Half = Zeroizing::new([0; _]);
+        bytes[NUMBER_BYTES / 2 - 2..].copy_from_slice(&number.to_be_bytes());
+        let modulus = Modulus::from_be_bytes(&*bytes).unwrap();
+        assert_eq!(modulus.reduce(&[2]).pow(&*halved(&bytes)), modulus.one());
+        assert_eq!(is_prime(&modulus, &halved(&bytes)), expected);
+    }
+}

@@ -56,11 +56,15 @@ impl Tagger<'_> {
 
         for start in (0..self.shape.segments()).step_by(ROUND as usize) {
             let round = start..self.shape.segments().min(start + ROUND);
-            let parts = on_all_cores(round, |part| guarded::<SECRET_STACK, _>(|| self.tags(part)))?;
+            let parts = on_all_cores(round, |part| self.tags_then_wipe(part))?;
             parts.iter().try_for_each(|tags| put(tags.as_flattened()))?;
         }
         self.input.ensure_unchanged()?;
         out.write_all(&digest.finalize()).and_then(|()| out.flush()).map_err(Error::Tags)
+    }
+
+    fn tags_then_wipe(&self, segments: Range<u64>) -> Result<Vec<Number>, Error> {
+        guarded::<SECRET_STACK, _>(|| self.tags(segments))
     }
 
     fn tags(&self, segments: Range<u64>) -> Result<Vec<Number>, Error> {
@@ -81,4 +85,24 @@ impl Tagger<'_> {
         }
         Ok(tags)
     }
+}
+
+#[test]
+fn the_factors_leave_nothing_on_a_stack() {
+    use testkit::stack::{PAINT, area_after};
+
+    // A wipe leaves a few frames of its own.
+    let is_wiped = |call: &mut dyn FnMut()| {
+        let stack = area_after::<{ 1 << 20 }>(call);
+        stack.iter().filter(|byte| ![0, PAINT].contains(byte)).count() < 400
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [7; 4096]).unwrap();
+    assert!(is_wiped(&mut || tag(file.path(), std::io::sink(), &|_, _| ()).unwrap()));
+
+    let [modulus, order] = [0xfb, 0x9d].map(|byte| Modulus::from_be_bytes(&[byte; 256]).unwrap());
+    let (input, shape) = (Input::new(file.path()).unwrap(), Shape::of(4096));
+    let tagger = Tagger { input, shape, modulus, order, progress: &|_, _| () };
+    assert!(is_wiped(&mut || _ = tagger.tags_then_wipe(0..9).unwrap()));
+    assert!(!is_wiped(&mut || _ = tagger.tags(0..9).unwrap()), "missed the control");
 }
