@@ -48,8 +48,6 @@ fn operations() {
             let product = cycles(|| values[0] *= &factors[0]);
             let products = cycles(|| mul_batch(&mut values, &factors).expect("they match")) / 8.0;
             let [one, two, eight] = [1, 2, 8].map(|count| {
-                // Only vectors gain from a batch.
-                let count = if backend.name() == "avx512ifma" { count } else { 1 };
                 let (values, exponents) = (&mut values[..count], &[&bytes; 8][..count]);
                 cycles(|| pow_batch(values, exponents).expect("they match")) / count as f64
             });

@@ -92,6 +92,8 @@ fn calls_of_the_cases() -> Result<Vec<String>> {
     Ok(bodies
         .flat_map(str::lines)
         .filter(|line| line.contains("lanecurve::"))
+        // The compiler prefers the shortest path, which for this type is a re-export.
+        .map(|line| line.replace("lanecurve_rsa::Backend", "lanecurve::modular::Backend"))
         .map(|line| without_impl(&line.replace("::<'_>", "").replace("<'_>", "")))
         .collect())
 }
