@@ -44,8 +44,10 @@ use text::{contains, is, trim_start};
 /// The most bytes that a key file may have: 1 MiB.
 pub const MAX_LENGTH: usize = 1 << 20;
 
-/// How much stack reading or writing a file may dirty.
+/// How much stack writing a file may dirty.
 const STACK: usize = if cfg!(small_frames) { 32 << 10 } else { 64 << 10 };
+/// Likewise for reading, where inlining can put the buffers of several formats on the stack at once.
+const READ_STACK: usize = 2 * STACK;
 /// Room on the stack for the text of a file in UTF-16.
 const UTF16_TEXT: usize = 16 << 10;
 
@@ -103,9 +105,9 @@ fn read<Key>(
         _ if file.len() > MAX_LENGTH => Err(Error::TooLarge),
         // With no allocator, only text that is read in place can be of any length.
         (encoding, mark) if encoding == UTF_8 => {
-            guarded::<STACK, _>(|| import(&find(&file[mark..], role)?))
+            guarded::<READ_STACK, _>(|| import(&find(&file[mark..], role)?))
         }
-        (encoding, _) => guarded::<{ STACK + UTF16_TEXT }, _>(|| {
+        (encoding, _) => guarded::<{ READ_STACK + UTF16_TEXT }, _>(|| {
             let mut text = [0; UTF16_TEXT];
             match encoding.new_decoder().decode_to_utf8(file, &mut text, true) {
                 (CoderResult::InputEmpty, _, length, _) => import(&find(&text[..length], role)?),

@@ -12,12 +12,12 @@ fn secret(seed: u8) -> StaticSecret {
 
 type Form = fn(&[u8]) -> Vec<u8>;
 
-/// The file as it is, in UTF-16, in hex with colons, nested in lists, and with a stray byte.
+/// The file as it is, in UTF-16, in hex with colons, nested as deeply as a JWK may be, and with a stray byte.
 const FORMS: [Form; 5] = [
     |file| file.into(),
     |file| [0xff, 0xfe].into_iter().chain(file.iter().flat_map(|byte| [*byte, 0])).collect(),
     |file| file.iter().flat_map(|byte| format!("{byte:02x}:").into_bytes()).collect(),
-    |file| [br#"{"keys":[[[[[[[[[[[["#, file, b"]]]]]]]]]]]]}"].concat(),
+    |file| [&br#"{"keys":"#[..], &[b'['; 14], file, &[b']'; 14], b"}"].concat(),
     |file| [file, b"!"].concat(),
 ];
 
